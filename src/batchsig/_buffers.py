@@ -1,0 +1,29 @@
+"""Bytes-like objects, which may be mutable and so are copied before anything reads them."""
+
+from typing import Any, TypeAlias
+
+# Python 3.11 has no type for "supports the buffer protocol"; any such object is accepted.
+BytesLike: TypeAlias = bytes | bytearray | memoryview
+
+
+def _view(value: Any) -> memoryview | None:
+    if isinstance(value, str):  # NumPy's strings are buffers too.
+        return None
+    try:
+        view = memoryview(value)
+    except (TypeError, ValueError, BufferError):
+        return None
+    # NumPy's numbers, and its arrays of object pointers, are buffers but hold no byte string.
+    return view if view.ndim and "O" not in view.format else None
+
+
+def copy_bytes(value: object) -> bytes | None:
+    """The contents of a bytes-like object, or None for anything else."""
+    view = _view(value)
+    return None if view is None else view.tobytes()
+
+
+def is_byte_string(value: object) -> bool:
+    """Whether this is a one-dimensional buffer of bytes, as opposed to a column of them."""
+    view = _view(value)
+    return view is not None and view.ndim == view.itemsize == 1

@@ -1,0 +1,95 @@
+"""Why an item is invalid: a code for programs, and a sentence for people."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import lru_cache
+
+from batchsig._engine import Fault, Settings
+
+
+class ReasonCode(StrEnum):
+    """The kind of fault, which is the same on every algorithm and back end."""
+
+    MISMATCH = auto()
+    KEY_NULL = auto()
+    KEY_ENCODING = auto()
+    KEY_RANGE = auto()
+    KEY_OFF_CURVE = auto()
+    KEY_SUBGROUP = auto()
+    KEY_SMALL_ORDER = auto()
+    SIGNATURE_NULL = auto()
+    SIGNATURE_ENCODING = auto()
+    SIGNATURE_RANGE = auto()
+    HIGH_S = auto()
+    RECOVERY_ID = auto()
+    NONCE_ENCODING = auto()
+    NONCE_SMALL_ORDER = auto()
+    MESSAGE_NULL = auto()
+    DIGEST_LENGTH = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why an item is invalid. Branch on `code`; the wording of `message` may change."""
+
+    code: ReasonCode
+    message: str
+
+    def __str__(self) -> str:
+        return self.message
+
+
+_MESSAGES = {
+    Fault.MISMATCH: "the signature does not match this key and message",
+    Fault.KEY_NULL: "the key is missing",
+    Fault.KEY_ENCODING: "the key's first byte is no SEC1 prefix for its length",
+    Fault.KEY_RANGE: "the key is not canonically encoded: a coordinate is out of range",
+    Fault.KEY_OFF_CURVE: "the key is not a point of the curve",
+    Fault.KEY_SUBGROUP: "the key is outside the subgroup of prime order",
+    Fault.KEY_SMALL_ORDER: "the key has small order, so that anyone can sign for it",
+    Fault.SIGNATURE_NULL: "the signature is missing",
+    Fault.SIGNATURE_ENCODING: "the signature is malformed",
+    Fault.SIGNATURE_RANGE: "a number in the signature is out of range",
+    Fault.HIGH_S: "s is above half the group order, which low_s=True forbids",
+    Fault.RECOVERY_ID: "the signature's recovery byte v names no possible R",
+    Fault.NONCE_ENCODING: "the signature's R is not canonically encoded, which this policy forbids",
+    Fault.NONCE_SMALL_ORDER: "the signature's R has small order, which this policy forbids",
+    Fault.MESSAGE_NULL: "the message is missing",
+    Fault.DIGEST_LENGTH: "the digest has a length that is not permitted",
+}
+
+
+@lru_cache(maxsize=1024)  # A million items with one fault share one object.
+def reason_for(fault: Fault, message: str | None = None) -> Reason:
+    return Reason(ReasonCode[fault.name], message or _MESSAGES[fault])
+
+
+def explain_signature(settings: Settings, signature: bytes) -> Reason:
+    """Words a SIGNATURE_ENCODING fault, and names the format that the signature seems to have."""
+    size, chosen = len(signature), settings.signature_format
+    raw = 2 * settings.curve.order_bytes
+    point = 1 + settings.curve.field_bytes + settings.curve.order_bytes
+    framed = size > 2 and signature[0] == 0x30 and size in (signature[1] + 2, signature[2] + 3)
+    seems = "der" if framed else {raw: "raw", raw + 1: "recoverable"}.get(size)
+    expected = {
+        "": "not 64",
+        "der": "not DER" if seems != "der" else "not strict DER",
+        "raw": f"not {raw}",
+        "recoverable": f"not {raw + 1}",
+        "ethereum": "not 64 to 96",
+        "point": f"not a SEC1 point and s in {point} or {point + settings.curve.field_bytes}",
+    }[chosen]
+    remedy = f": pass signature_format={seems!r}" if chosen and seems not in (None, chosen) else ""
+    return reason_for(
+        Fault.SIGNATURE_ENCODING, f"the signature is {size} bytes, {expected}{remedy}"
+    )
+
+
+def explain_digest(settings: Settings, digest: bytes) -> Reason:
+    """Words a DIGEST_LENGTH fault."""
+    permitted = "32" if settings.signature_format == "ethereum" else "20, 28, 32, 48 or 64"
+    return reason_for(
+        Fault.DIGEST_LENGTH,
+        f"the digest is {len(digest)} bytes, not {permitted}: "
+        "hash='prehashed' takes digests, so name the hash if this is the message itself",
+    )

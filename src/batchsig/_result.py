@@ -1,0 +1,128 @@
+"""The verdicts on a batch."""
+
+import operator
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, repeat
+from typing import SupportsIndex, TypeAlias, overload
+
+import cryptography.exceptions
+
+from batchsig._engine import Fault, Outcome
+from batchsig._reasons import Reason, reason_for
+
+# For each item, a reason more exact than its fault alone gives. None if no item has one.
+Notes: TypeAlias = list[Reason | None] | None
+
+_ANY_FAULT = re.compile(rb"[^\0]")
+
+
+@dataclass(frozen=True, slots=True)
+class BatchStats:
+    """How a batch was judged. Nothing here bears on a verdict."""
+
+    backend: str
+    """The back end that ran."""
+    algorithms: dict[str, int]
+    """The items that each algorithm decided. One that fails a format check reaches none."""
+    equations: int
+    """The batch equations checked."""
+    fallbacks: int
+    """The items that a batch algorithm handed to single verification."""
+
+
+class BatchResult(Sequence[bool]):
+    """One verdict per item, in order. It is true only if there are items and all are valid."""
+
+    __slots__ = ("_backend", "_faults", "_notes", "_outcome")
+
+    def __init__(self, backend: str, outcome: Outcome, notes: Notes) -> None:
+        self._backend = backend
+        self._outcome = outcome
+        self._faults = outcome[0]
+        self._notes = notes
+
+    def __bool__(self) -> bool:
+        return 0 < len(self._faults) == self._faults.count(0)
+
+    def __len__(self) -> int:
+        return len(self._faults)
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> bool: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> "BatchResult": ...
+
+    def __getitem__(self, index: SupportsIndex | slice) -> "bool | BatchResult":
+        if isinstance(index, slice):
+            # Not a list, which `if result[:10]:` would take for true whatever it held.
+            outcome = (self._faults[index], *self._outcome[1:])
+            return BatchResult(self._backend, outcome, self._notes and self._notes[index])
+        return not self._faults[index]
+
+    def __iter__(self) -> Iterator[bool]:
+        return map(operator.not_, self._faults)
+
+    def __repr__(self) -> str:
+        valid = self._faults.count(0)
+        return f"<BatchResult: {valid} valid, {len(self) - valid} invalid>"
+
+    @property
+    def invalid(self) -> list[int]:
+        """The indices of the invalid items, in ascending order."""
+        return [match.start() for match in _ANY_FAULT.finditer(self._faults)]
+
+    @property
+    def stats(self) -> BatchStats:
+        _, algorithms, equations, fallbacks = self._outcome
+        return BatchStats(self._backend, dict(algorithms), equations, fallbacks)
+
+    def reason(self, index: SupportsIndex) -> Reason | None:
+        """Why the item at `index` is invalid, or None if it is valid."""
+        fault = self._faults[operator.index(index)]
+        if not fault:
+            return None
+        note = self._notes[index] if self._notes else None
+        return note or reason_for(Fault(fault))
+
+    def raise_if_invalid(self) -> None:
+        """Raise `InvalidSignature` unless there are items and all are valid."""
+        if not self:
+            raise InvalidSignature(self)
+
+
+class InvalidSignature(cryptography.exceptions.InvalidSignature):
+    """A batch is empty or has an invalid item. `result` holds the verdicts."""
+
+    def __init__(self, result: BatchResult) -> None:
+        super().__init__(result)
+        self.result = result
+
+    def __str__(self) -> str:
+        invalid = self.result.invalid
+        if not invalid:
+            return "the batch is empty, so nothing was verified"
+        return (
+            f"{len(invalid)} of {len(self.result)} signatures invalid; "
+            f"the first is item {invalid[0]}: {self.result.reason(invalid[0])}"
+        )
+
+
+def join_results(backend: str, parts: Sequence[BatchResult]) -> BatchResult:
+    """The result of a batch, from those of its chunks."""
+    if len(parts) == 1:
+        return parts[0]
+    stats = [part.stats for part in parts]
+    outcome = (
+        b"".join(part._faults for part in parts),
+        dict(sum((Counter(each.algorithms) for each in stats), Counter[str]())),
+        sum(each.equations for each in stats),
+        sum(each.fallbacks for each in stats),
+    )
+    notes: Notes = None
+    if any(part._notes for part in parts):
+        notes = list(chain.from_iterable(part._notes or repeat(None, len(part)) for part in parts))
+    return BatchResult(backend, outcome, notes)
