@@ -1,0 +1,126 @@
+"""Signs with given nonces, in variable time. NOT FOR REAL KEYS."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple, TypeAlias
+
+from cryptography.hazmat.primitives.asymmetric.utils import encode_dss_signature
+
+from batchsig._backends import keccak256, multiply_generator
+from batchsig._curves import Curve
+from batchsig._engine import Settings
+
+Point: TypeAlias = tuple[int, int]
+
+_BIP340_TAG = 2 * hashlib.sha256(b"BIP0340/challenge").digest()
+
+
+class Item(NamedTuple):
+    private_key: int
+    public_key: bytes
+    message: bytes
+    nonce: int
+    error: int  # Added to one side of the signing equation; 0 gives a valid signature.
+
+
+def encode_key(settings: Settings, point: Point, compressed: bool) -> bytes:
+    if settings.family == "ed25519":
+        return _edwards_encoding(point)
+    if settings.family == "bip340":
+        return point[0].to_bytes(32)
+    return _sec1(settings.curve, point, compressed)
+
+
+def sign(settings: Settings, items: Sequence[Item]) -> Iterator[bytes]:
+    n = settings.curve.n
+    nonces = [item.nonce for item in items]
+    points = multiply_generator(settings.curve, nonces)
+    if settings.family == "ecdsa":
+        for item, R, inverse in zip(items, points, _invert_all(nonces, n), strict=True):
+            yield _sign_ecdsa(settings, item, R, inverse)
+    else:
+        sign_one = _sign_ed25519 if settings.family == "ed25519" else _sign_bip340
+        for item, R in zip(items, points, strict=True):
+            yield sign_one(n, item, R)
+
+
+def _sign_ed25519(n: int, item: Item, R: Point) -> bytes:
+    encoded = _edwards_encoding(R)
+    h = int.from_bytes(hashlib.sha512(encoded + item.public_key + item.message).digest(), "little")
+    return encoded + ((item.nonce + h * item.private_key + item.error) % n).to_bytes(32, "little")
+
+
+def _sign_bip340(n: int, item: Item, R: Point) -> bytes:
+    r = R[0].to_bytes(32)
+    k = -item.nonce if R[1] & 1 else item.nonce
+    e = int.from_bytes(hashlib.sha256(_BIP340_TAG + r + item.public_key + item.message).digest())
+    return r + ((k + e * item.private_key + item.error) % n).to_bytes(32)
+
+
+def _sign_ecdsa(settings: Settings, item: Item, R: Point, nonce_inverse: int) -> bytes:
+    curve = settings.curve
+    n, width = curve.n, curve.order_bytes
+    digest = _digest(settings.hash, item.message)
+    e = int.from_bytes(digest) >> max(0, 8 * len(digest) - n.bit_length())
+    x, y = R
+    j, r = divmod(x, n)
+    s = nonce_inverse * (e + r * item.private_key + item.error) % n
+    if settings.low_s and s > n // 2:
+        s, R = n - s, (x, x ^ y if curve.model == "binary" else curve.modulus - y)
+
+    if settings.signature_format == "der":
+        return encode_dss_signature(r, s)
+    if settings.signature_format == "point":
+        return _sec1(curve, R, compressed=False) + s.to_bytes(width)
+    raw = r.to_bytes(width) + s.to_bytes(width)
+    if settings.signature_format == "raw":
+        return raw
+    base = 27 if settings.signature_format == "ethereum" else 0
+    return raw + bytes([base + 2 * j + _compression_bit(curve, R)])
+
+
+def _digest(name: str, message: bytes) -> bytes:
+    if name in ("prehashed", "digest"):
+        return message
+    if name == "keccak256":
+        return keccak256(message)
+    if name == "sha256d":
+        return hashlib.sha256(hashlib.sha256(message).digest()).digest()
+    return hashlib.new(name, message).digest()
+
+
+def _invert_all(values: Sequence[int], n: int) -> list[int]:
+    """Every inverse modulo n, for the price of one."""
+    *prefixes, product = accumulate(values, lambda a, b: a * b % n, initial=1)
+    inverse, inverses = pow(product, -1, n), []
+    for value, prefix in zip(reversed(values), reversed(prefixes), strict=True):
+        inverses.append(inverse * prefix % n)
+        inverse = inverse * value % n
+    return inverses[::-1]
+
+
+def _edwards_encoding(point: Point) -> bytes:
+    x, y = point
+    return (y | (x & 1) << 255).to_bytes(32, "little")
+
+
+def _sec1(curve: Curve, point: Point, compressed: bool) -> bytes:
+    x, y = (coordinate.to_bytes(curve.field_bytes) for coordinate in point)
+    return bytes([2 + _compression_bit(curve, point)]) + x if compressed else b"\x04" + x + y
+
+
+def _compression_bit(curve: Curve, point: Point) -> int:
+    """SEC 1, 2.3.3: the low bit of y on a prime curve, and of y/x on a binary one."""
+    x, y = point
+    if curve.model != "binary":
+        return y & 1
+    # Binary Euclid on polynomials, which keeps g x = u y and h x = v y modulo the field's.
+    u, v, g, h = x, curve.modulus, y, 0
+    while u != 1:
+        if u & 1:
+            if u < v:
+                u, v, g, h = v, u, h, g
+            u, g = u ^ v, g ^ h
+        u, g = u >> 1, (g ^ curve.modulus if g & 1 else g) >> 1
+    return g & 1
