@@ -2,14 +2,18 @@
 
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
+from batchsig._buffers import view_of
 from batchsig._curves import Curve
-from batchsig._engine import Engine, Settings
+from batchsig._engine import Arithmetic, Engine, Point, Settings
 
 __all__ = [
     "backends",
     "choose_backend",
+    "in_place",
     "keccak256",
+    "make_arithmetic",
     "make_engine",
     "multiply_generator",
     "plain",
@@ -64,13 +68,31 @@ def make_engine(settings: Settings) -> Engine:
         from batchsig.reference._engine import ReferenceEngine
 
         return ReferenceEngine(settings)
-    return _native.make_engine(settings)
+    return _native.NativeEngine(settings)
 
 
-def multiply_generator(curve: Curve, scalars: Sequence[int]) -> list[tuple[int, int]]:
-    """The affine point k G for each k in [1, n - 1], in variable time."""
+def make_arithmetic(curve: Curve, backend: str) -> Arithmetic:
+    if backend == "python":
+        from batchsig.reference._arithmetic import ReferenceArithmetic
+
+        return ReferenceArithmetic(curve)
+    return _native.NativeArithmetic(curve, backend)
+
+
+def multiply_generator(curve: Curve, scalars: Sequence[int]) -> list[Point]:
+    return make_arithmetic(curve, backends()[0]).multiply_generator(scalars)
+
+
+def in_place(column: object) -> Sequence[Any] | None:
+    """Arrow data or a matrix of bytes, as a column that is not copied. None for anything else.
+
+    Raises `TypeError` for Arrow data of another type.
+    """
     if _LOAD_ERROR:
-        from batchsig.reference import _engine
-
-        return _engine.multiply_generator(curve, scalars)
-    return _native.multiply_generator(curve, scalars)
+        return None
+    if hasattr(column, "__arrow_c_array__") or hasattr(column, "__arrow_c_stream__"):
+        return _native.Spans.from_arrow(column)
+    view = view_of(column)
+    if view and view.ndim == 2 and view.nbytes and view.strides and view.strides[1] == view.itemsize == 1:
+        return _native.Spans.from_matrix(view)
+    return None

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 BytesLike: TypeAlias = bytes | bytearray | memoryview
 
 
-def _view(value: Any) -> memoryview | None:
+def view_of(value: Any) -> memoryview | None:
     if isinstance(value, str):  # NumPy's strings are buffers too.
         return None
     try:
@@ -19,11 +19,11 @@ def _view(value: Any) -> memoryview | None:
 
 def copy_bytes(value: object) -> bytes | None:
     """The contents of a bytes-like object, or None for anything else."""
-    view = _view(value)
+    view = view_of(value)
     return None if view is None else view.tobytes()
 
 
 def is_byte_string(value: object) -> bool:
     """Whether this is a one-dimensional buffer of bytes, as opposed to a column of them."""
-    view = _view(value)
+    view = view_of(value)
     return view is not None and view.ndim == view.itemsize == 1

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from typing import Any
 
-from batchsig._backends import plain
+from batchsig._backends import in_place, plain
 from batchsig._buffers import copy_bytes, is_byte_string
 from batchsig._engine import Column, Fault, Settings
 from batchsig._keys import KeyLike, explain_key, is_one_key, read_key
@@ -24,10 +24,32 @@ def as_column(values: Any, argument: str) -> Sequence[Any]:
         raise TypeError(
             f"{argument} is a single {kind}; pass a list with one entry per item, or use verify_one"
         )
+    if (column := _from_library(values, argument)) is not None:
+        return column
     if isinstance(values, AbstractSet | Mapping) or not isinstance(values, Iterable):
         raise TypeError(f"{argument} has type {kind}; pass a list with one entry per item")
     # An iterator may yield one buffer again and again, with new contents.
     return [bytes(item) if isinstance(item, bytearray | memoryview) else item for item in values]
+
+
+def _from_library(values: Any, argument: str) -> Sequence[Any] | None:
+    """A column from Arrow, Polars, NumPy or pandas."""
+    if type(values).__module__.partition(".")[0] == "pandas" and getattr(values, "ndim", 0) == 1:
+        if not hasattr(values.dtype, "pyarrow_dtype"):
+            # Arrow would copy the objects. Each of pandas' missing values becomes None.
+            return list(values.to_numpy(dtype=object, na_value=None))
+    elif getattr(getattr(values, "dtype", None), "kind", None) == "S":
+        raise TypeError(
+            f"{argument} is a NumPy array of strings, which drops trailing zero bytes; "
+            "pass a two-dimensional uint8 array, or an array of objects"
+        )
+    try:
+        column = in_place(values)
+    except TypeError as error:
+        raise TypeError(f"{argument} {error}; pass one column of a binary type") from None
+    if column is None and hasattr(values, "to_pylist"):
+        return list(values.to_pylist())
+    return column
 
 
 def read_bytes(value: object, argument: str, index: int | None = None) -> bytes | None:

@@ -26,6 +26,11 @@ class Curve:
     h: int
     aliases: tuple[str, ...] = ()
     oid: str | None = None
+    # (beta, lambda), where (beta x, y) = lambda (x, y).
+    endomorphism: tuple[int, int] | None = None
+    # (A, scale), where the curve has the Montgomery form v^2 = u^3 + A u^2 + u up to a twist. On a
+    # Weierstrass curve x = scale (u + A/3). On an Edwards curve u = (1 + y)/(1 - y), and scale is 0.
+    montgomery: tuple[int, int] | None = None
 
     @property
     def field_bits(self) -> int:
@@ -154,6 +159,10 @@ _ALL = (
         gy=0x483ADA7726A3C4655DA4FBFC0E1108A8FD17B448A68554199C47D08FFB10D4B8,
         n=0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141,
         h=1,
+        endomorphism=(
+            0x7AE96A2B657C07106E64479EAC3434E99CF0497512F58995C1396C28719501EE,
+            0x5363AD4CC05C30E0A5261C028812645A122E22EA20816678DF02967C1B23BD72,
+        ),
     ),
     Curve(
         name="brainpoolP256r1",
@@ -435,6 +444,7 @@ _ALL = (
         gy=0x5F51E65E475F794B1FE122D388B72EB36DC2B28192839E4DD6163A5D81312C14,
         n=0x1000000000000000000000000000000014DEF9DEA2F79CD65812631A5CF5D3ED,
         h=8,
+        montgomery=(486662, 1),
     ),
     Curve(
         name="Ed25519",
@@ -447,6 +457,7 @@ _ALL = (
         gy=0x6666666666666666666666666666666666666666666666666666666666666658,
         n=0x1000000000000000000000000000000014DEF9DEA2F79CD65812631A5CF5D3ED,
         h=8,
+        montgomery=(486662, 0),
     ),
 )
 

@@ -1,4 +1,4 @@
-"""The contract between `BatchVerifier` and what does its arithmetic: the core or the reference."""
+"""The contracts that both the core and the reference fulfil."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -68,6 +68,21 @@ Column: TypeAlias = Sequence[bytes | None]
 Outcome: TypeAlias = tuple[bytes, dict[str, int], int, int]
 
 
+class Subject(IntEnum):
+    """What a key agreement found wrong. cpp/agreement/agreement.hpp mirrors these values."""
+
+    PRIVATE_KEY = 0
+    PEER_KEY = 1
+    CERTIFICATE = 2
+    NEUTRAL_RESULT = 3
+
+
+class AgreementFailure(Exception):  # noqa: N818
+    def __init__(self, subject: Subject, index: int, fault: Fault) -> None:
+        super().__init__(subject, index, fault)
+        self.subject, self.index, self.fault = subject, index, fault
+
+
 class Engine(Protocol):
     """Judges one chunk at a time, from any number of threads.
 
@@ -78,16 +93,43 @@ class Engine(Protocol):
     def backend(self) -> str:
         """The back end in use, which may be below the one asked for."""
 
-    def verify(self, keys: Column, messages: Column, signatures: Column, total: int) -> Outcome:
+    def verify(self, keys: Column, messages: Column, signatures: Column, total: int, /) -> Outcome:
         """Judge a chunk. `total`, the size of the whole batch, helps to size key tables."""
 
-    def check_keys(self, keys: Column) -> bytes:
+    def check_keys(self, keys: Column, /) -> bytes:
         """One Fault per key."""
 
     def add_recovery_ids(
-        self, keys: Column, messages: Column, signatures: Column
+        self, keys: Column, messages: Column, signatures: Column, /
     ) -> list[bytes | None]:
         """ECDSA: each valid signature in the `recoverable` format, and None for the others."""
 
-    def recover(self, messages: Column, signatures: Column) -> list[bytes | None]:
+    def recover(self, messages: Column, signatures: Column, /) -> list[bytes | None]:
         """ECDSA with a recovery byte: each signer's uncompressed SEC1 key, or None."""
+
+    def shared_secret(
+        self, private_keys: Sequence[bytes], peer_keys: Column, certificates: Sequence[Column]
+    ) -> bytes:
+        """ECDH for one key a side; ECMQV for two, the static one first. Raises `AgreementFailure`.
+
+        `certificates` is three columns, which may be empty, of `recoverable` signatures.
+        """
+
+
+Point: TypeAlias = tuple[int, int]
+
+TWO_POINT_METHODS = ("simultaneous", "ladders", "naf", "joint-naf", "window")
+
+
+class Arithmetic(Protocol):
+    """One curve's building blocks. `batchsig.hazmat` checks their arguments and documents them."""
+
+    def multiply_generator(self, scalars: Sequence[int]) -> list[Point]:
+        """k G for each k in [1, n - 1], in variable time."""
+
+    def summation_polynomial(self, xs: Sequence[int]) -> int: ...
+    def resultant(self, f: Sequence[int], g: Sequence[int]) -> int: ...
+    def multiply_x(self, x: int, k: int, method: str) -> int | None: ...
+    def seminumeric(self, x: int, k: int) -> Point | None: ...
+    def half_size_split(self, v: int) -> tuple[int, int]: ...
+    def two_point_x(self, k: int, P: Point, l: int, Q: Point, method: str) -> int | None: ...

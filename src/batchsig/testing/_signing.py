@@ -3,15 +3,13 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.utils import encode_dss_signature
 
 from batchsig._backends import keccak256, multiply_generator
 from batchsig._curves import Curve
-from batchsig._engine import Settings
-
-Point: TypeAlias = tuple[int, int]
+from batchsig._engine import Point, Settings
 
 _BIP340_TAG = 2 * hashlib.sha256(b"BIP0340/challenge").digest()
 

@@ -1,0 +1,91 @@
+cmake_minimum_required(VERSION 3.18...4.0)
+project(batchsig LANGUAGES CXX)
+
+option(BATCHSIG_WERROR "Treat warnings as errors" OFF)
+option(BATCHSIG_CHECKED "Assert limb bounds, and run under ASan and UBSan" OFF)
+option(BATCHSIG_PYTHON "Build the Python extension" ON)
+set(BATCHSIG_PROGRAMS "" CACHE STRING "Source files of test programs to link with the core")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+# Arrays of words are read as arrays of vectors.
+add_compile_options(-fno-strict-aliasing -Wall -Wextra)
+if(BATCHSIG_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(BATCHSIG_CHECKED)
+  add_compile_definitions(BATCHSIG_CHECKED _GLIBCXX_ASSERTIONS)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS
+  support/*.cpp field/*.cpp curve/*.cpp mult/*.cpp poly/*.cpp algorithm/*.cpp scheme/*.cpp
+  agreement/*.cpp)
+add_library(core STATIC ${sources} hash/keccak.cpp hash/sha2.cpp backend/registry.cpp)
+
+# Compiles `source` once more, with the given definitions.
+function(add_copy name source)
+  add_library(${name} OBJECT ${source})
+  target_compile_definitions(${name} PRIVATE ${ARGN})
+  target_sources(core PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+# Adds a kernel for each "modulus:shape". The first kernel that can serve a curve does.
+set(instances "")
+function(add_kernels target)
+  foreach(kernel ${ARGN})
+    string(REPLACE ":" ";" parts ${kernel})
+    list(GET parts 0 modulus)
+    list(GET parts 1 shape)
+    set(name k${target}${modulus})
+    add_copy(${name} backend/instance.cpp
+      BATCHSIG_FOR_${target} BATCHSIG_NAME=${name} BATCHSIG_MODULUS=${modulus} BATCHSIG_SHAPE=${shape})
+    if(target STREQUAL "Ifma" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT BATCHSIG_CHECKED)
+      # Interleaves the columns of a product, each of which is one long chain.
+      target_compile_options(${name} PRIVATE -fschedule-insns -fsched-pressure)
+    endif()
+    string(APPEND instances "BATCHSIG_INSTANCE(${name}, ${target})\n")
+  endforeach()
+  set(instances "${instances}" PARENT_SCOPE)
+endfunction()
+
+set(special_primes
+  P256:WeierstrassMinusThree P384:WeierstrassMinusThree P521:WeierstrassMinusThree
+  Secp256k1:WeierstrassZero P25519:Edwards)
+set(other_primes UpTo256:WeierstrassAny UpTo384:WeierstrassAny)
+set(binary Gf163:LopezDahab Gf233:LopezDahab Gf283:LopezDahab Gf409:LopezDahab Gf571:LopezDahab)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm")
+  target_sources(core PRIVATE hash/sha256_ni.cpp)
+  add_copy(sha512_ifma hash/sha512_lanes.cpp BATCHSIG_FOR_Ifma)
+  add_copy(sha512_avx2 hash/sha512_lanes.cpp BATCHSIG_FOR_Avx2)
+  add_kernels(Ifma ${special_primes} ${other_primes} UpTo521:WeierstrassAny)
+  add_kernels(Vpclmul ${binary})
+  add_kernels(Avx2 ${special_primes})
+  add_kernels(Pclmul ${binary})
+endif()
+add_kernels(Portable ${special_primes} ${other_primes} UpTo571:WeierstrassAny)
+add_kernels(Software ${binary} GfTiny:LopezDahab)
+file(CONFIGURE OUTPUT instances.inc CONTENT "${instances}")
+
+if(BATCHSIG_PYTHON)
+  set(PYBIND11_FINDPYTHON ON)
+  find_package(pybind11 CONFIG REQUIRED)
+  pybind11_add_module(_core NO_EXTRAS bindings/module.cpp bindings/arrow.cpp)
+  target_link_libraries(_core PRIVATE core)
+  install(TARGETS _core DESTINATION batchsig)
+endif()
+
+foreach(source ${BATCHSIG_PROGRAMS})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE core)
+endforeach()

@@ -1,0 +1,37 @@
+// ECDH and ECMQV (SP 800-56A) with certificates folded in, after Struik:
+//   K' = K + sum of lambda_j (u_j G + v_j Q_j - R_j).
+// K' is K if every certificate is valid. Otherwise it is unpredictable, because each lambda is fresh,
+// secret and as long as the curve's security level.
+#pragma once
+
+#include "agreement/secret_sum.hpp"
+#include "scheme/ecdsa.hpp"
+
+namespace batchsig {
+
+struct AgreementInput {
+  // Big-endian, at the width of n. ECDH has one private key and one peer key; ECMQV has two of each,
+  // the static one first.
+  std::span<const Bytes> private_keys, peer_keys;
+  Chunk certificates;
+};
+
+// Thrown for bad public input, or a private key out of range.
+struct AgreementError {
+  enum class Subject : u8 { kPrivateKey, kPeerKey, kCertificate, kNeutralResult } subject;
+  size_t index;
+  Fault fault;
+};
+
+// Lets a checker follow the secrets: it is told where one appears, and where a value becomes public.
+struct SecrecyObserver {
+  void (*conceal)(void*, size_t) = [](void*, size_t) {};
+  void (*reveal)(void*, size_t) = [](void*, size_t) {};
+};
+
+// `scheme` must be on the portable back end, and take `recoverable` signatures. Writes the shared
+// x-coordinate at the field's width.
+void agree(const Ecdsa& scheme, const SecretSums& sums, const AgreementInput& input,
+           std::span<u8> shared_secret, const SecrecyObserver& observer = {});
+
+}  // namespace batchsig

@@ -1,0 +1,118 @@
+// Multiplies R = u G + v Q by a short mu for which lambda = mu v is short too:
+//   mu R = (mu u) G + lambda Q.
+// G has a table, so the doublings are halved. If 2^k Q is known, for k a third of the length, lambda
+// can be split at bit k and take two thirds, and the doublings fall to a third.
+//
+// The two equations are equivalent if mu is invertible on the group. ECDSA's R has passed the
+// subgroup test. Under an exact Ed25519 policy the group has order 8 n: Euclid runs modulo that, and
+// mu is odd.
+
+#include "algorithm/batch.hpp"
+#include "support/euclid.hpp"
+
+namespace batchsig {
+namespace {
+
+// A key's multiple costs k doublings, and each use saves half as many.
+constexpr double kUsesForKnownMultiple = 3;
+
+struct ShortScalars {
+  Ints lambda, mu, mu_u;
+};
+
+ShortScalars shorten(const Batch& batch, std::span<const u32> which, const Int& modulus,
+                     const Int& bound) {
+  const Field& scalars = batch.curve.scalars();
+  ShortScalars out;
+  Ints reduced;
+  for (const u32 i : which) {
+    const auto [previous, last] = truncated_euclid(modulus, batch.claims.v[i], bound);
+    const EuclidRow& row = modulus.bit(0) || last.multiplier.bit(0) ? last : previous;
+    out.lambda.push_back(row.remainder);
+    out.mu.push_back(row.multiplier);
+    reduced.push_back(row.multiplier.is_negative() ? row.multiplier + scalars.modulus : row.multiplier);
+  }
+  out.mu_u = (Column(scalars, reduced) * Column(scalars, gather(batch.claims.u, which))).values();
+  return out;
+}
+
+Flags check_part(const Batch& batch, std::span<const u32> which, Refs nonces, Layout key_layout,
+                 std::span<const TableView> key_tables, const Int& bound) {
+  const Curve& curve = batch.curve;
+  const int doublings = batch.rule.cofactor_doublings;
+  const bool with_torsion = curve.params.model == Model::kEdwards && doublings == 0;
+  const auto [lambda, mu, mu_u] =
+      shorten(batch, which, curve.params.n * (with_torsion ? curve.params.cofactor : 1), bound);
+
+  for (Ref& point : nonces) point = point.negated_if(true);
+  const Tables tables(curve, nonces, Layout::for_one_use(curve.costs, greatest_length(mu)));
+  const std::vector<TableView> views = tables.views();
+  const Term key_term{key_layout, key_tables, lambda}, nonce_term{tables.layout(), views, mu};
+  if (batch.rule.has_sign) {
+    return curve.is_neutral(batch.multiplier.combine(mu_u, {key_term, nonce_term}, doublings).refs());
+  }
+  // Without R's sign the sides cannot share their doublings.
+  const Points left = batch.multiplier.combine({}, {nonce_term}, doublings);
+  const Points right = batch.multiplier.combine(mu_u, {key_term}, doublings);
+  const Affine p = curve.unpack(left.refs()), q = curve.unpack(right.refs());
+  return equal(p.abscissa, q.abscissa) & ~(p.neutral | q.neutral);
+}
+
+// Gives each key that recurs a table with a second tooth. Only we ever compute that tooth.
+void learn_multiples(Batch& batch, Layout layout) {
+  Indices recurring;
+  for (u32 key = 0; key < batch.keys.size(); ++key) {
+    const Key& own = batch.keys[key];
+    if (!own.table && batch.keys.fault(key) == Fault::kNone &&
+        batch.keys.expected_uses(key, own.uses) >= kUsesForKnownMultiple) {
+      recurring.push_back(key);
+    }
+  }
+  for_each_part(recurring, kTile, [&](std::span<const u32> part) {
+    const Tables tables(batch.curve, batch.keys.points(part), layout);
+    for (size_t i = 0; i < part.size(); ++i) batch.keys.keep(batch.curve, part[i], tables, i);
+  });
+}
+
+}  // namespace
+
+Indices check_accelerated(Batch& batch, std::span<const u32> which) {
+  const Curve& curve = batch.curve;
+  const Claims& claims = batch.claims;
+  const int bits = curve.params.n.bits();
+  const Layout plain = Layout::for_one_use(curve.costs, bits / 2);
+  const Layout two_teeth{plain.width, 2, ceil_div(bits, 3 * plain.width)};
+  // Under `auto`, the cache holds fixed-base tables instead.
+  const bool learns = batch.method.algorithm == Algorithm::kAccelerated;
+  if (learns) learn_multiples(batch, two_teeth);
+
+  Indices by_kind[2], rest;
+  for (const u32 i : which) by_kind[learns && batch.keys[claims.key[i]].table].push_back(i);
+  for (const bool known : {false, true}) {
+    const Int bound = Int::power_of_two(known ? 2 * two_teeth.spacing * two_teeth.width - 1
+                                              : ceil_div(bits, 2));
+    for_each_part(by_kind[known], kTile, [&](std::span<const u32> part) {
+      const Nonces nonces = find_nonces(batch.multiplier, batch.rule, claims, part, true);
+      append(rest, nonces.rest);
+      if (nonces.which.empty()) return;
+
+      const Indices keys = gather(claims.key, nonces.which);
+      const Tables fresh(curve, known ? Refs() : batch.keys.points(keys), plain);
+      std::vector<TableView> views = fresh.views();
+      for (size_t i = 0; known && i < keys.size(); ++i) views.push_back(batch.keys[keys[i]].table->view(0));
+      const Flags holds =
+          check_part(batch, nonces.which, nonces.points, known ? two_teeth : plain, views, bound);
+
+      Flags settled = holds;
+      for (const u32 i : where(~holds)) {
+        settled[i] = !has_other_nonce(curve, batch.rule, claims.abscissa[nonces.which[i]]);
+      }
+      const Indices decided = where(settled);
+      batch.decide(Algorithm::kAccelerated, gather(nonces.which, decided), gather(holds, decided));
+      append(rest, gather(nonces.which, where(~settled)));
+    });
+  }
+  return rest;
+}
+
+}  // namespace batchsig

@@ -1,0 +1,128 @@
+#include "algorithm/claims.hpp"
+
+#include "curve/line.hpp"
+#include "support/euclid.hpp"
+
+namespace batchsig {
+namespace {
+
+// Whether the claims hold once the cofactor is cleared.
+Flags hold_up_to_torsion(const Curve& curve, const Rule& rule, const Claims& claims,
+                         std::span<const u32> which, std::span<const Ref> points) {
+  const Ints claimed = gather(claims.abscissa, which);
+  if (!rule.has_sign) {
+    // Algorithm 4 of Karati and Das. An R on the twist cannot match: the two groups share only the
+    // neutral element, and no y on the twist reaches it by doubling.
+    const Ints left = cleared_abscissas(curve, rule, claimed);
+    const Ints right = cleared_abscissas(curve, rule, curve.unpack(points).abscissa.values());
+    Flags same(which.size());
+    std::ranges::transform(left, right, same.begin(), std::equal_to{});
+    return same;
+  }
+  const Column abscissa(curve.field(), claimed);
+  const auto [ordinate, exists] = curve.lift(abscissa, gather(claims.sign, which));
+  const Points nonces = curve.pack(abscissa, ordinate);
+  Plan plan(which.size());
+  plan.add_round(points);
+  Ref* negatives = plan.refs(plan.add_round(which.size()));
+  for (const u32 i : where(exists)) negatives[i] = nonces[i].negated_if(true);
+  plan.add_round(which.size(), rule.cofactor_doublings);
+  return exists & curve.is_neutral(curve.run(plan).refs());
+}
+
+// For each claim, the one abscissa that R can have in the subgroup, or kNoAbscissa.
+Ints binary_candidates(const Curve& curve, const Rule& rule, const Ints& given) {
+  Ints candidates;
+  Indices owners;
+  for (u32 i = 0; i < given.size(); ++i) {
+    for (Int x = given[i]; x < curve.params.field_size(); x = x + curve.params.n) {
+      candidates.push_back(x);
+      owners.push_back(i);
+      if (!rule.modulo_order) break;
+    }
+  }
+  Ints only(given.size(), Curve::kNoAbscissa);
+  Flags seen(given.size());
+  for (const u32 j : where(curve.passes_trace_test({curve.field(), candidates}))) {
+    only[owners[j]] = seen[owners[j]] ? Curve::kNoAbscissa : candidates[j];
+    seen[owners[j]] = 1;
+  }
+  return only;
+}
+
+}  // namespace
+
+bool abscissa_matches(const Curve& curve, const Rule& rule, const Int& computed, const Int& claimed) {
+  return computed == claimed ||
+         (rule.modulo_order && divide(computed, curve.params.n).remainder == claimed);
+}
+
+Flags claims_hold(const Curve& curve, const Rule& rule, const Claims& claims,
+                  std::span<const u32> which, std::span<const Ref> points) {
+  const Affine computed = curve.unpack(points);
+  const Ints abscissas = computed.abscissa.values();
+  const Flags signs = rule.has_sign ? curve.signs(computed) : Flags();
+  Flags holds(which.size());
+  for (size_t i = 0; i < which.size(); ++i) {
+    holds[i] = !computed.neutral[i] && abscissa_matches(curve, rule, abscissas[i], claims.abscissa[which[i]]) && (!rule.has_sign || signs[i] == claims.sign[which[i]]);
+  }
+  if (rule.cofactor_doublings > 0 && any(~holds)) {
+    const Indices rest = where(~holds);
+    scatter(hold_up_to_torsion(curve, rule, claims, gather(which, rest), gather(points, rest)), rest,
+            holds);
+  }
+  return holds;
+}
+
+Ints cleared_abscissas(const Curve& curve, const Rule& rule, std::span<const Int> abscissas) {
+  if (rule.cofactor_doublings == 0) return {abscissas.begin(), abscissas.end()};
+  Ratio p{{curve.field(), abscissas}, curve.one};
+  for (int i = 0; i < rule.cofactor_doublings; ++i) p = twice(curve, p);
+  return curve.abscissas({p.x * inverse(p.z), {}, is_zero(p.z)});
+}
+
+Nonces find_nonces(const Multiplier& multiplier, const Rule& rule, const Claims& claims,
+                   std::span<const u32> which, bool lift) {
+  const Curve& curve = multiplier.curve;
+  const bool binary = curve.params.model == Model::kBinary;
+  const bool needs_order_test = curve.params.model == Model::kWeierstrass && curve.params.cofactor > 1;
+  const Int field_size = curve.params.field_size();
+  Nonces found;
+  for_each_part(which, kTile, [&](std::span<const u32> part) {
+    Ints values = gather(claims.abscissa, part);
+    if (binary) values = binary_candidates(curve, rule, values);
+    Flags usable(part.size());
+    for (size_t i = 0; i < part.size(); ++i) {
+      usable[i] = values[i] < field_size;
+      if (!usable[i]) values[i] = 0;
+    }
+
+    const Column abscissa(curve.field(), values);
+    Points points;
+    if (!claims.ordinate.empty()) {
+      points = curve.pack(abscissa, {curve.field(), gather(claims.ordinate, part)});
+    } else if (lift || needs_order_test) {
+      const auto [ordinate, exists] = curve.lift(abscissa, gather(claims.sign, part));
+      points = curve.pack(abscissa, ordinate);
+      usable = usable & exists;
+    } else if (!binary) {
+      usable = usable & curve.has_root(curve.quadratic(abscissa));  // The papers' sanity check.
+    }
+    if (needs_order_test) usable = usable & multiplier.in_subgroup(points.refs());
+
+    found.arena.push_back(points);
+    for (size_t i = 0; i < part.size(); ++i) {
+      (usable[i] ? found.which : found.rest).push_back(part[i]);
+      if (usable[i] && lift) found.points.push_back(points[i]);
+      if (usable[i] && !lift) found.abscissas.push_back(values[i]);
+    }
+  });
+  return found;
+}
+
+bool has_other_nonce(const Curve& curve, const Rule& rule, const Int& abscissa) {
+  return rule.modulo_order && curve.params.model != Model::kBinary &&
+         abscissa + curve.params.n < curve.params.modulus;
+}
+
+}  // namespace batchsig

@@ -1,0 +1,84 @@
+#include "algorithm/randomize.hpp"
+
+#include "mult/ladder.hpp"
+#include "mult/seminumeric.hpp"
+#include "support/euclid.hpp"
+#include "support/random.hpp"
+
+namespace batchsig {
+
+Randomized randomize(const Batch& batch, std::span<const u32> which) {
+  const Method& method = batch.method;
+  const Field& scalars = batch.curve.scalars();
+  Randomized out;
+  out.key = gather(batch.claims.key, which);
+  out.z = method.randomizer == Randomizer::kNone
+              ? Ints(which.size(), 1)
+              : random_scalars(which.size(), method.randomizer_bits, scalars.modulus);
+  out.u.reserve(which.size());
+  out.v.reserve(which.size());
+  for_each_part(which, kTile, [&](std::span<const u32> part) {
+    const Column z(scalars, std::span(out.z).subspan(out.u.size(), part.size()));
+    (z * Column(scalars, gather(batch.claims.u, part))).append_values(out.u);
+    (z * Column(scalars, gather(batch.claims.v, part))).append_values(out.v);
+  });
+  return out;
+}
+
+void merge_by_key(const Combinations& all, size_t start, size_t stop, const Int& n, Indices& slots,
+                  Combinations& out) {
+  const size_t first = out.key.size();
+  Int u;
+  for (size_t i = start; i < stop; ++i) {
+    u = u + all.u[i];
+    u32& slot = slots[all.key[i]];
+    if (slot == 0) {
+      out.key.push_back(all.key[i]);
+      out.v.push_back(all.v[i]);
+      slot = static_cast<u32>(out.key.size());
+    } else {
+      out.v[slot - 1] = out.v[slot - 1] + all.v[i];
+    }
+  }
+  for (size_t i = first; i < out.key.size(); ++i) {
+    slots[out.key[i]] = 0;
+    if (out.v[i] >= n) out.v[i] = divide(out.v[i], n).remainder;
+  }
+  out.u.resize(first);
+  out.u.push_back(divide(u, n).remainder);
+}
+
+Points multiply_points(const Multiplier& multiplier, Randomizer randomizer,
+                       std::span<const Ref> points, std::span<const Int> k, bool in_subgroup) {
+  const Curve& curve = multiplier.curve;
+  if (randomizer == Randomizer::kLadder) {
+    return curve.pack(ladder_with_ordinate(curve, curve.unpack(points), k));
+  }
+  if (randomizer == Randomizer::kSeminumeric) {
+    const Affine p = curve.unpack(points);
+    Affine multiple = multiply_seminumeric(multiplier, p.abscissa, k, in_subgroup);
+    multiple.ordinate = substitute_root(curve, multiple, curve.root_of(p));
+    return curve.pack(multiple);
+  }
+  if (in_subgroup) return multiplier.multiply({}, k, points);
+  const Tables tables(curve, points, Layout::for_one_use(curve.costs, greatest_length(k)));
+  return multiplier.combine({}, {{tables.layout(), tables.views(), k}});
+}
+
+Ints multiply_abscissas(const Multiplier& multiplier, Randomizer randomizer,
+                        std::span<const Int> abscissas, std::span<const Int> k, bool in_subgroup) {
+  const Curve& curve = multiplier.curve;
+  const Column x(curve.field(), abscissas);
+  if (randomizer == Randomizer::kSeminumeric) {
+    return curve.abscissas(multiply_seminumeric(multiplier, x, k, in_subgroup));
+  }
+  if (randomizer == Randomizer::kNumeric) {
+    const Points points = curve.pack(x, curve.lift(x, Flags(x.size())).ordinate);
+    const Points multiples = multiply_points(multiplier, randomizer, points.refs(), k, in_subgroup);
+    return curve.abscissas(curve.unpack(multiples.refs()));
+  }
+  const Ratio multiple = ladder(curve, x, k).multiple;
+  return curve.abscissas({multiple.x * inverse(multiple.z), {}, is_zero(multiple.z)});
+}
+
+}  // namespace batchsig

@@ -1,0 +1,108 @@
+// The frame that N, S1, S1', S2, S2' and SP share. A sub-batch of t claims is accepted if
+//   +- z_1 R_1 +- ... +- z_t R_t = Z,   where Z is the sum of z_i (u_i G + v_i Q_i),
+// for some choice of signs. Sub-batches run side by side, one in each position of the columns.
+
+#include "algorithm/randomize.hpp"
+#include "algorithm/signs.hpp"
+
+namespace batchsig {
+namespace {
+
+struct Solver {
+  Flags (*decide)(const SignProblem&);
+  size_t columns;  // About how many it holds at once.
+};
+
+Solver solver_for(Algorithm algorithm, size_t t) {
+  const size_t all = size_t{1} << t, half = size_t{4} << (t / 2);
+  switch (algorithm) {
+    case Algorithm::kN:
+      return {search_signs, half};
+    case Algorithm::kS1:
+      return {linearize, all * all / 4};
+    case Algorithm::kS1Prime:
+      return {linearize_halves, 2 * all};
+    case Algorithm::kS2:
+      return {eliminate_symbols, 4 * all};
+    case Algorithm::kS2Prime:
+      return {eliminate_from_halves, 2 * all};
+    default:
+      return {evaluate_summation, half};
+  }
+}
+
+// The abscissas of z R, with the cofactor cleared.
+Ints left_sides(const Batch& batch, const Ints& abscissas, const Ints& z) {
+  const Randomizer randomizer = batch.method.randomizer;
+  Ints out;
+  for_each_part(all_positions(z.size()), kTile, [&](std::span<const u32> part) {
+    const Ints cleared = cleared_abscissas(batch.curve, batch.rule, gather(abscissas, part));
+    append(out, randomizer == Randomizer::kNone
+                    ? cleared
+                    : multiply_abscissas(batch.multiplier, randomizer, cleared, gather(z, part), true));
+  });
+  return out;
+}
+
+// Each sub-batch's Z, with the cofactor cleared.
+Points right_sides(const Batch& batch, const Randomized& terms) {
+  const size_t count = terms.z.size(), t = batch.method.sub_batch;
+  Combinations merged;
+  Indices slots(batch.keys.size()), groups;
+  for (size_t start = 0; start < count; start += t) {
+    merge_by_key(terms, start, std::min(count, start + t), batch.curve.params.n, slots, merged);
+    groups.resize(merged.key.size(), static_cast<u32>(start / t));
+  }
+  merged.u.resize(merged.key.size());
+
+  Arena arena;
+  Refs parts(groups.size());
+  const PointSink collect = [&](std::span<const u32> part, const Points& points) {
+    scatter(arena.emplace_back(points).refs(), part, parts);
+  };
+  const Indices rest = evaluate_by_tables(batch.multiplier, batch.keys, merged,
+                                          all_positions(parts.size()), TableUse::kWhereCheaper, collect);
+  evaluate_in_lanes(batch.multiplier, batch.keys, merged, rest, collect);
+  const Refs sums = sum_groups(batch.curve, ceil_div(count, t), groups, parts, arena);
+  return batch.curve.doubled(sums, batch.rule.cofactor_doublings);
+}
+
+}  // namespace
+
+Indices check_sub_batches(Batch& batch, std::span<const u32> which) {
+  Nonces nonces = find_nonces(batch.multiplier, batch.rule, batch.claims, which, false);
+  const Randomized terms = randomize(batch, nonces.which);
+  const Ints left = left_sides(batch, nonces.abscissas, terms.z);
+  const size_t count = left.size(), stride = batch.method.sub_batch;
+  const Points right = right_sides(batch, terms);
+
+  const auto check = [&](std::span<const u32> sub_batches, size_t t) {
+    constexpr size_t kElementsAtOnce = 32768;
+    const Solver solver = solver_for(batch.method.algorithm, t);
+    const size_t most = std::clamp(kElementsAtOnce / solver.columns, kMaxLanes, kTile / 2);
+    for_each_part(sub_batches, most, [&](std::span<const u32> part) {
+      std::vector<Column> abscissas;
+      Ints values(part.size());
+      for (size_t j = 0; j < t; ++j) {
+        for (size_t i = 0; i < part.size(); ++i) values[i] = left[part[i] * stride + j];
+        abscissas.emplace_back(batch.curve.field(), values);
+      }
+      const Refs targets = right.slice(part[0], part.size()).refs();
+      const Flags accepted = solver.decide({batch.curve, abscissas, targets});
+      batch.stats.equations += part.size();
+      for (size_t i = 0; i < part.size(); ++i) {
+        const auto claims = std::span(nonces.which).subspan(part[i] * stride, t);
+        if (accepted[i]) {
+          batch.accept(batch.method.algorithm, claims);
+        } else {
+          nonces.rest.insert(nonces.rest.end(), claims.begin(), claims.end());
+        }
+      }
+    });
+  };
+  check(all_positions(count / stride), stride);
+  if (count % stride != 0) check(Indices{static_cast<u32>(count / stride)}, count % stride);
+  return nonces.rest;
+}
+
+}  // namespace batchsig

@@ -1,0 +1,162 @@
+// A curve's arithmetic on Python integers, for `hazmat`, `testing` and the tests of each layer.
+//
+// The caller checks that coordinates are in range and points on the curve.
+#pragma once
+
+#include <optional>
+
+#include "algorithm/randomize.hpp"
+#include "backend/registry.hpp"
+#include "bindings/int_caster.hpp"
+#include "mult/compared.hpp"
+#include "mult/seminumeric.hpp"
+#include "poly/polynomial.hpp"
+#include "poly/summation.hpp"
+#include "support/euclid.hpp"
+
+namespace batchsig::arithmetic {
+
+// (x, y) on every model of curve; nothing for a point without coordinates.
+using Point = std::optional<std::pair<Int, Int>>;
+using PointList = std::vector<Point>;
+
+inline Points pack(const Curve& curve, const PointList& points) {
+  Ints xs, ys;
+  Flags neutral;
+  for (const Point& point : points) {
+    xs.push_back(point ? point->first : 0);
+    ys.push_back(point ? point->second : 0);
+    neutral.push_back(!point);
+  }
+  if (curve.params.model == Model::kEdwards) std::swap(xs, ys);
+  return curve.pack({{curve.field(), xs}, {curve.field(), ys}, neutral});
+}
+
+inline PointList pairs(const Column& first, const Column& second, const Flags& neutral) {
+  const Ints xs = first.values(), ys = second.values();
+  PointList points(xs.size());
+  for (const u32 i : where(~neutral)) points[i] = {xs[i], ys[i]};
+  return points;
+}
+
+inline PointList unpack(const Curve& curve, std::span<const Ref> points) {
+  const auto [abscissa, ordinate, neutral] = curve.unpack(points);
+  return curve.params.model == Model::kEdwards ? pairs(ordinate, abscissa, neutral)
+                                               : pairs(abscissa, ordinate, neutral);
+}
+
+inline std::optional<Int> if_finite(const Int& abscissa) {
+  return abscissa == Curve::kNoAbscissa ? std::nullopt : std::optional(abscissa);
+}
+
+inline std::vector<Column> singletons(const Curve& curve, const Ints& values) {
+  std::vector<Column> columns;
+  for (const Int& value : values) columns.emplace_back(curve.field(), std::span(&value, 1));
+  return columns;
+}
+
+// Whether the Frobenius map may be used for k times a point with this abscissa.
+inline bool allows_frobenius(const Context& c, const Int& x, const Int& k) {
+  return c.multiplier.koblitz() && k < c.curve.params.n && c.curve.passes_trace_test(c.curve.constant(x))[0];
+}
+
+inline Ints field_operation(const Context& c, const std::string& name, const Ints& a, const Ints& b,
+                            bool modulo_order) {
+  const Field& field = modulo_order ? c.curve.scalars() : c.curve.field();
+  if (a.size() != b.size()) throw py::value_error("the operands differ in length");
+  const Column x(field, a), y(field, b);
+  if (name == "add") return (x + y).values();
+  if (name == "subtract") return (x - y).values();
+  if (name == "multiply") return (x * y).values();
+  if (name == "square") return square(x).values();
+  if (name == "invert") return inverse(x).values();
+  if (name == "root" && !modulo_order) return c.curve.root(x).values();
+  throw py::value_error("unknown operation");
+}
+
+// Each round is a count of doublings, and a point to add to each sum.
+inline PointList run_plan(const Context& c, const std::vector<std::pair<int, PointList>>& rounds) {
+  Plan plan(rounds.at(0).second.size());
+  Arena arena;
+  for (const auto& [doublings, points] : rounds) {
+    if (points.size() != plan.size()) throw py::value_error("the rounds differ in length");
+    plan.add_round(arena.emplace_back(pack(c.curve, points)).refs(), doublings);
+  }
+  return unpack(c.curve, c.curve.run(plan).refs());
+}
+
+inline void bind_groups(py::class_<Context, std::shared_ptr<Context>>& type) {
+  type.def("limbs", [](const Context& c) { return std::pair(c.curve.field().radix, c.curve.field().limbs); })
+      .def("field_operation", field_operation)
+      .def("run_plan", run_plan)
+      .def("multiply_generator",
+           [](const Context& c, const Ints& k) { return unpack(c.curve, c.multiplier.combine(k, {}).refs()); })
+      .def("multiply",
+           [](const Context& c, const Int& k, const Point& p) {
+             return unpack(c.curve, c.multiplier.multiply({}, {&k, 1}, pack(c.curve, {p}).refs()).refs())[0];
+           })
+      .def("multi_scalar_sum",
+           [](const Context& c, const std::vector<std::pair<Int, Point>>& terms) {
+             Ints scalars;
+             PointList points;
+             for (const auto& [k, p] : terms) {
+               scalars.push_back(k);
+               points.push_back(p);
+             }
+             Arena arena{pack(c.curve, points)};
+             const Refs refs = arena[0].refs();
+             const Weighted list{refs, scalars};
+             const Ref sum = multi_scalar_sum(c.multiplier, 0, {&list, 1}, arena);
+             return unpack(c.curve, {&sum, 1})[0];
+           })
+      .def("in_subgroup",
+           [](const Context& c, const PointList& p) { return c.multiplier.in_subgroup(pack(c.curve, p).refs()); })
+      .def("glv_split",
+           [](const Context& c, const Int& k) {
+             const Split split = c.multiplier.glv().value().split(k);
+             return std::pair(split.first, split.second);
+           })
+      .def("tau_naf", [](const Context& c, const Int& k) {
+        std::vector<std::pair<int, int>> digits;
+        for (const auto [position, value] : c.multiplier.koblitz().value().plain_expansion(k)) {
+          digits.emplace_back(position, value);
+        }
+        return digits;
+      });
+}
+
+inline void bind_hazmat(py::class_<Context, std::shared_ptr<Context>>& type) {
+  type.def("summation_polynomial",
+           [](const Context& c, const Ints& xs) {
+             return summation_polynomial(c.curve, singletons(c.curve, xs)).values()[0];
+           })
+      .def("resultant",
+           [](const Context& c, const Ints& a, const Ints& b) {
+             return resultant(Poly(singletons(c.curve, a)), Poly(singletons(c.curve, b)), 1).values()[0];
+           })
+      .def("multiply_x",
+           [](const Context& c, const Int& x, const Int& k, int method) {
+             return if_finite(multiply_abscissas(c.multiplier, static_cast<Randomizer>(method), {&x, 1},
+                                                 {&k, 1}, allows_frobenius(c, x, k))[0]);
+           })
+      .def("seminumeric",
+           [](const Context& c, const Int& x, const Int& k) {
+             const Affine p = multiply_seminumeric(c.multiplier, singletons(c.curve, {x})[0], {&k, 1},
+                                                   allows_frobenius(c, x, k));
+             return pairs(p.abscissa, p.ordinate, p.neutral)[0];
+           })
+      .def("half_size_split",
+           [](const Context& c, const Int& v) {
+             const Int& n = c.curve.params.n;
+             const EuclidRow row = truncated_euclid(n, v, ceil_sqrt(n)).last;
+             return std::pair(row.remainder, row.multiplier);
+           })
+      .def("two_point_x", [](const Context& c, const Int& k, const Point& p, const Int& l,
+                             const Point& q, int method) {
+        const Points points = pack(c.curve, {p, q});
+        return if_finite(two_point_abscissa(c.multiplier, static_cast<TwoPointMethod>(method), k,
+                                            points[0], l, points[1]));
+      });
+}
+
+}  // namespace batchsig::arithmetic

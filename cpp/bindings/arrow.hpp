@@ -1,0 +1,67 @@
+// Reads byte strings in place from an array of the Arrow C data interface.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "support/base.hpp"
+
+namespace batchsig {
+
+// These three layouts are fixed by the interface's specification.
+
+struct ArrowSchema {
+  const char *format, *name, *metadata;
+  i64 flags, n_children;
+  ArrowSchema **children, *dictionary;
+  void (*release)(ArrowSchema*);
+  void* private_data;
+};
+
+struct ArrowArray {
+  i64 length, null_count, offset, n_buffers, n_children;
+  const void** buffers;
+  ArrowArray **children, *dictionary;
+  void (*release)(ArrowArray*);
+  void* private_data;
+};
+
+struct ArrowArrayStream {
+  int (*get_schema)(ArrowArrayStream*, ArrowSchema*);
+  int (*get_next)(ArrowArrayStream*, ArrowArray*);
+  const char* (*get_last_error)(ArrowArrayStream*);
+  void (*release)(ArrowArrayStream*);
+  void* private_data;
+};
+
+// Releases one of them, unless it has been released or moved.
+template <class T>
+struct Released : T {
+  Released() : T{} {}
+  Released(const Released&) = delete;
+  Released& operator=(const Released&) = delete;
+  ~Released() {
+    if (this->release != nullptr) this->release(this);
+  }
+};
+
+// Where the values of one type of array lie.
+class ArrowLayout {
+ public:
+  // Null if the values are neither binary nor text, nor all null.
+  static std::unique_ptr<ArrowLayout> of(const ArrowSchema& schema);
+
+  bool is_text() const { return values_ ? values_->is_text() : text_; }
+  // Throws if an index points outside its dictionary.
+  Bytes value(const ArrowArray& array, size_t index) const;
+
+ private:
+  enum class Kind : u8 { kNull, kOffsets32, kOffsets64, kViews, kFixed, kDictionary };
+
+  Kind kind_ = Kind::kNull;
+  bool text_ = false;
+  size_t width_ = 0;  // Of a fixed-size value, or of an index.
+  std::unique_ptr<ArrowLayout> values_;
+};
+
+}  // namespace batchsig

@@ -1,0 +1,156 @@
+// batchsig._core. Enumerations cross as integers: src/batchsig/_native.py lists their names in order.
+
+#include "agreement/agreement.hpp"
+#include "bindings/arithmetic.hpp"
+#include "scheme/bip340.hpp"
+#include "scheme/ed25519.hpp"
+#include "scheme/engine.hpp"
+
+namespace batchsig {
+namespace {
+
+enum class Family : u8 { kEcdsa, kEd25519, kBip340 };
+
+constexpr const char* kAlgorithmNames[kAlgorithmCount] = {
+    "auto", "individual", "table", "N",  "N'",          "S1",
+    "S1'",  "S2",         "S2'",   "SP", "accelerated", "montgomery"};
+
+template <class T>
+py::bytes to_python(std::span<const T> values) {
+  static_assert(sizeof(T) == 1);
+  return {reinterpret_cast<const char*>(values.data()), values.size()};
+}
+
+py::list as_list(const Encodings& encodings) {
+  py::list list(encodings.size());
+  for (size_t i = 0; i < encodings.size(); ++i) {
+    list[i] = encodings[i].empty() ? py::object(py::none()) : to_python<u8>(encodings[i]);
+  }
+  return list;
+}
+
+// The three columns of a call.
+struct PinnedChunk {
+  PinnedColumn keys, messages, signatures;
+
+  PinnedChunk(const py::handle& keys, const py::handle& messages, const py::handle& signatures)
+      : keys(keys, true), messages(messages, false), signatures(signatures, true) {
+    const Chunk c = chunk();
+    if (c.messages.size() != c.size() || (c.keys.size() != c.size() && c.keys.size() != 1)) {
+      throw py::value_error("the columns differ in length");
+    }
+  }
+
+  Chunk chunk() const { return {keys.values(), messages.values(), signatures.values()}; }
+};
+
+template <class Work>
+auto without_gil(const Work& work) {
+  const py::gil_scoped_release released;
+  return work();
+}
+
+std::shared_ptr<Context> make_context(int model, const Int& modulus, const Int& a, const Int& b,
+                                      const Int& gx, const Int& gy, const Int& n, u64 cofactor,
+                                      const std::pair<Int, Int>& endomorphism,
+                                      const std::pair<Int, Int>& montgomery, int ceiling) {
+  const CurveParams params{static_cast<Model>(model), modulus, a, b, gx, gy, n, cofactor,
+                           endomorphism.first, endomorphism.second, montgomery.first, montgomery.second};
+  return std::make_shared<Context>(params, static_cast<Level>(ceiling));
+}
+
+std::unique_ptr<Scheme> make_scheme(const Context& c, Family family, Hash hash,
+                                    SignatureFormat format, bool low_s, Policy policy) {
+  if (family == Family::kEd25519) return std::make_unique<Ed25519>(c.multiplier, c.ceiling, policy);
+  if (family == Family::kBip340) return std::make_unique<Bip340>(c.multiplier, c.ceiling);
+  return std::make_unique<Ecdsa>(c.multiplier, c.ceiling, hash, format, low_s,
+                                 policy == Policy::kSignBlind);
+}
+
+std::unique_ptr<Engine> make_engine(const Context& c, int family, int hash, int format, bool low_s,
+                                    int policy, int algorithm, int randomizer, int randomizer_bits,
+                                    size_t sub_batch, size_t cache_bytes) {
+  const Method method{static_cast<Algorithm>(algorithm), static_cast<Randomizer>(randomizer),
+                      randomizer_bits, sub_batch};
+  return std::make_unique<Engine>(
+      make_scheme(c, static_cast<Family>(family), static_cast<Hash>(hash),
+                  static_cast<SignatureFormat>(format), low_s, static_cast<Policy>(policy)),
+      method, cache_bytes);
+}
+
+py::tuple verify(Engine& engine, const py::handle& keys, const py::handle& messages,
+                 const py::handle& signatures, size_t total) {
+  const PinnedChunk pinned(keys, messages, signatures);
+  const auto [faults, stats] = without_gil([&] { return engine.verify(pinned.chunk(), total); });
+  py::dict decided;
+  for (size_t i = 0; i < kAlgorithmCount; ++i) {
+    if (stats.decided[i] > 0) decided[kAlgorithmNames[i]] = stats.decided[i];
+  }
+  return py::make_tuple(to_python<Fault>(faults), decided, stats.equations, stats.fallbacks);
+}
+
+// Returns the secret, or else the subject, index and fault of an AgreementError.
+py::object agree_with(const Engine& engine, const py::handle& private_keys,
+                      const py::handle& peer_keys, const py::handle& issuers,
+                      const py::handle& messages, const py::handle& signatures) {
+  const auto& scheme = dynamic_cast<const Ecdsa&>(engine.scheme());
+  const CurveParams& params = scheme.curve.params;
+  const PinnedColumn own(private_keys, false), peers(peer_keys, true);
+  const PinnedChunk certificates(issuers, messages, signatures);
+  const auto has_width = [&](Bytes key) { return key.size() == params.order_bytes(); };
+  if (scheme.level != Level::kPortable || own.values().empty() ||
+      own.values().size() != peers.values().size() || !std::ranges::all_of(own.values(), has_width)) {
+    throw py::value_error("wrong arguments for key agreement");
+  }
+  Secret<std::array<u8, sizeof(Int)>> secret;
+  const auto out = std::span(secret.value).first(params.field_bytes());
+  try {
+    without_gil([&] {
+      agree(scheme, *find_secret_sums(params), {own.values(), peers.values(), certificates.chunk()}, out);
+    });
+  } catch (const AgreementError& error) {
+    return py::make_tuple(static_cast<int>(error.subject), error.index, static_cast<int>(error.fault));
+  }
+  return to_python<u8>(out);
+}
+
+void bind_engine(py::module_& module) {
+  py::class_<Engine>(module, "Engine")
+      .def(py::init(&make_engine), py::keep_alive<1, 2>())
+      .def_property_readonly("level", [](const Engine& e) { return static_cast<int>(e.scheme().curve.level()); })
+      .def("verify", verify)
+      .def("agree", agree_with)
+      .def("check_keys",
+           [](const Engine& engine, const py::handle& keys) {
+             return to_python<Fault>(engine.check_keys(PinnedColumn(keys, true).values()));
+           })
+      .def("add_recovery_ids",
+           [](Engine& engine, const py::handle& keys, const py::handle& messages,
+              const py::handle& signatures) {
+             const PinnedChunk pinned(keys, messages, signatures);
+             return as_list(without_gil([&] { return engine.add_recovery_ids(pinned.chunk()); }));
+           })
+      .def("recover", [](const Engine& engine, const py::handle& messages, const py::handle& signatures) {
+        const PinnedChunk pinned(py::make_tuple(py::none()), messages, signatures);
+        return as_list(without_gil([&] { return engine.recover(pinned.chunk()); }));
+      });
+}
+
+}  // namespace
+}  // namespace batchsig
+
+PYBIND11_MODULE(_core, module) {
+  using namespace batchsig;  // NOLINT(google-build-using-namespace)
+  module.attr("CHECKED") = kChecked;
+  module.def("cpu_level", [] { return static_cast<int>(cpu().level); });
+  module.def("keccak256", [](const py::bytes& data) {
+    return to_python<u8>(Bytes(keccak256(bytes_of(data.ptr()))).first(32));
+  });
+  bind_spans(module);
+
+  py::class_<Context, std::shared_ptr<Context>> context(module, "Context");
+  context.def(py::init(&make_context));
+  arithmetic::bind_groups(context);
+  arithmetic::bind_hazmat(context);
+  bind_engine(module);
+}

@@ -1,0 +1,221 @@
+// Columns of byte strings from Python: lists of bytes, and Arrow or NumPy memory read in place.
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include <deque>
+
+#include "bindings/arrow.hpp"
+
+namespace batchsig {
+
+namespace py = pybind11;
+
+// Keeps another library's memory alive, and finds the values in it.
+class Source {
+ public:
+  Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  virtual ~Source() = default;
+
+  virtual size_t size() const = 0;
+  virtual bool is_text() const { return false; }
+  virtual void find(size_t start, std::span<Bytes> out) const = 0;
+};
+
+class ArrowSource final : public Source {
+ public:
+  // Takes an object with __arrow_c_array__ or __arrow_c_stream__.
+  explicit ArrowSource(const py::object& column) {
+    if (py::hasattr(column, "__arrow_c_array__")) {
+      const py::tuple capsules = column.attr("__arrow_c_array__")();
+      set_layout(*open<ArrowSchema>(capsules[0], "arrow_schema"));
+      auto* array = open<ArrowArray>(capsules[1], "arrow_array");
+      static_cast<ArrowArray&>(chunks_.emplace_back()) = *array;
+      array->release = nullptr;
+    } else {
+      const py::object capsule = column.attr("__arrow_c_stream__")();
+      read_stream(*open<ArrowArrayStream>(capsule, "arrow_array_stream"));
+    }
+    for (const ArrowArray& chunk : chunks_) starts_.push_back(size() + static_cast<size_t>(chunk.length));
+  }
+
+  size_t size() const override { return starts_.back(); }
+  bool is_text() const override { return layout_->is_text(); }
+
+  void find(size_t start, std::span<Bytes> out) const override {
+    auto chunk = static_cast<size_t>(std::ranges::upper_bound(starts_, start) - starts_.begin()) - 1;
+    for (size_t i = 0; i < out.size(); ++i) {
+      while (start + i >= starts_[chunk + 1]) ++chunk;
+      out[i] = layout_->value(chunks_[chunk], start + i - starts_[chunk]);
+    }
+  }
+
+ private:
+  template <class T>
+  static T* open(const py::object& capsule, const char* name) {
+    auto* contents = static_cast<T*>(PyCapsule_GetPointer(capsule.ptr(), name));
+    if (contents == nullptr) throw py::error_already_set();
+    if (contents->release == nullptr) throw py::value_error("the Arrow data was already consumed");
+    return contents;
+  }
+
+  void set_layout(const ArrowSchema& schema) {
+    layout_ = ArrowLayout::of(schema);
+    if (!layout_) throw py::type_error(std::string("has the Arrow format '") + schema.format + "'");
+  }
+
+  void read_stream(ArrowArrayStream& stream) {
+    const auto require = [&](int status) {
+      if (status == 0) return;
+      const char* cause = stream.get_last_error(&stream);
+      throw py::value_error(std::string("the Arrow stream failed: ") + (cause ? cause : "no cause"));
+    };
+    Released<ArrowSchema> schema;
+    require(stream.get_schema(&stream, &schema));
+    set_layout(schema);
+    do {
+      require(stream.get_next(&stream, &chunks_.emplace_back()));
+    } while (chunks_.back().release != nullptr);
+    chunks_.pop_back();
+  }
+
+  std::unique_ptr<ArrowLayout> layout_;
+  std::deque<Released<ArrowArray>> chunks_;
+  std::vector<size_t> starts_{0};
+};
+
+// The rows of a two-dimensional buffer of bytes, each of them contiguous.
+class MatrixSource final : public Source {
+ public:
+  explicit MatrixSource(const py::buffer& matrix) : view_(matrix.request()) {
+    if (view_.ndim != 2 || view_.itemsize != 1 || view_.shape[1] == 0 || view_.strides[1] != 1) {
+      throw py::type_error("is no matrix of bytes with contiguous rows");
+    }
+  }
+
+  size_t size() const override { return static_cast<size_t>(view_.shape[0]); }
+
+  void find(size_t start, std::span<Bytes> out) const override {
+    for (size_t i = 0; i < out.size(); ++i) {
+      const py::ssize_t offset = static_cast<py::ssize_t>(start + i) * view_.strides[0];
+      out[i] = {static_cast<const u8*>(view_.ptr) + offset, static_cast<size_t>(view_.shape[1])};
+    }
+  }
+
+ private:
+  py::buffer_info view_;
+};
+
+// A run of a source's values. To Python it is a sequence.
+struct Spans {
+  std::shared_ptr<const Source> source;
+  size_t start = 0, size = source->size();
+
+  std::vector<Bytes> all() const {
+    std::vector<Bytes> values(size);
+    source->find(start, values);
+    return values;
+  }
+
+  py::object item(size_t index) const {
+    if (index >= size) throw py::index_error();
+    Bytes value;
+    source->find(start + index, {&value, 1});
+    if (value.data() == nullptr) return py::none();
+    const auto* text = reinterpret_cast<const char*>(value.data());
+    if (source->is_text()) return py::str(text, value.size());
+    return py::bytes(text, value.size());
+  }
+
+  Spans slice(const py::slice& range) const {
+    size_t first = 0, stop = 0, step = 0, length = 0;
+    if (!range.compute(size, &first, &stop, &step, &length)) throw py::error_already_set();
+    if (step != 1) throw py::value_error("a slice of this column cannot have a step");
+    return {source, start + first, length};
+  }
+};
+
+inline Bytes bytes_of(PyObject* bytes) {
+  return {reinterpret_cast<const u8*>(PyBytes_AS_STRING(bytes)),
+          static_cast<size_t>(PyBytes_GET_SIZE(bytes))};
+}
+
+// One argument of a call. It stays valid without the interpreter's lock, whatever other threads do.
+class PinnedColumn {
+ public:
+  // With `snapshot`, memory that might change is copied, so that it can be read more than once.
+  PinnedColumn(const py::handle& column, bool snapshot) {
+    if (py::isinstance<Spans>(column)) {
+      owner_ = py::reinterpret_borrow<py::object>(column);
+      values_ = column.cast<const Spans&>().all();
+      if (snapshot) copy_values();
+      return;
+    }
+    owner_ = py::reinterpret_steal<py::object>(PySequence_Tuple(column.ptr()));
+    if (!owner_) throw py::error_already_set();
+    values_.resize(static_cast<size_t>(PyTuple_GET_SIZE(owner_.ptr())));
+    for (size_t i = 0; i < values_.size(); ++i) {
+      PyObject* item = PyTuple_GET_ITEM(owner_.ptr(), i);
+      if (item == Py_None) continue;
+      if (!PyBytes_Check(item)) throw py::type_error("the core takes only bytes and None");
+      values_[i] = bytes_of(item);
+    }
+  }
+
+  const std::vector<Bytes>& values() const { return values_; }
+
+ private:
+  // No key or signature is this long, so a value that is cut here stays malformed.
+  static constexpr size_t kLongest = 512;
+
+  void copy_values() {
+    size_t total = 1;
+    for (const Bytes value : values_) total += std::min(value.size(), kLongest);
+    copy_.reserve(total);
+    for (Bytes& value : values_) {
+      if (value.data() == nullptr) continue;
+      const Bytes kept = value.first(std::min(value.size(), kLongest));
+      value = {copy_.data() + copy_.size(), kept.size()};
+      copy_.insert(copy_.end(), kept.begin(), kept.end());
+    }
+  }
+
+  py::object owner_;
+  std::vector<Bytes> values_;
+  std::vector<u8> copy_;
+};
+
+// Whether an engine can take the column as it is. If there are `lengths`, each value must have one.
+inline bool is_plain(const py::handle& column, const py::tuple& lengths) {
+  std::vector<size_t> allowed;
+  for (const py::handle length : lengths) allowed.push_back(length.cast<size_t>());
+  const auto fits = [&](Bytes value) {
+    return allowed.empty() || value.data() == nullptr ||
+           std::ranges::find(allowed, value.size()) != allowed.end();
+  };
+  if (PyList_CheckExact(column.ptr()) || PyTuple_CheckExact(column.ptr())) {
+    const std::span items(PySequence_Fast_ITEMS(column.ptr()),
+                          static_cast<size_t>(PySequence_Fast_GET_SIZE(column.ptr())));
+    return std::ranges::all_of(
+        items, [&](PyObject* item) { return PyBytes_CheckExact(item) && fits(bytes_of(item)); });
+  }
+  if (!py::isinstance<Spans>(column)) return false;
+  const auto& spans = column.cast<const Spans&>();
+  return !spans.source->is_text() && (allowed.empty() || std::ranges::all_of(spans.all(), fits));
+}
+
+inline void bind_spans(py::module_& module) {
+  py::class_<Spans>(module, "Spans")
+      .def_static("from_arrow",
+                  [](const py::object& column) { return Spans{std::make_shared<ArrowSource>(column)}; })
+      .def_static("from_matrix",
+                  [](const py::buffer& rows) { return Spans{std::make_shared<MatrixSource>(rows)}; })
+      .def("__len__", [](const Spans& spans) { return spans.size; })
+      .def("__getitem__", &Spans::item)
+      .def("__getitem__", &Spans::slice);
+  module.def("plain", is_plain, py::arg("column"), py::arg("lengths") = py::tuple());
+}
+
+}  // namespace batchsig

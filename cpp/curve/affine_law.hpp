@@ -1,0 +1,87 @@
+// The group laws in affine coordinates, over any commutative ring T.
+//
+// The kernels use them on vectors, the seminumeric method on columns with a twisted curve in each
+// position, and the symbolic algorithms on polynomials. The caller divides, and so decides what to
+// do about a zero denominator.
+#pragma once
+
+#include "support/base.hpp"
+
+namespace batchsig {
+
+template <class T>
+struct Pair {
+  T x, y;
+};
+
+template <class Numerator, class Denominator>
+struct Fraction {
+  Numerator numerator;
+  Denominator denominator;
+};
+
+template <class N, class D>
+BATCHSIG_INLINE Fraction<N, D> fraction(const N& numerator, const D& denominator) {
+  return {numerator, denominator};
+}
+
+// The slope of the line through p and q, on either of the first two curves. The denominator is zero
+// if q = p or q = -p.
+template <class P, class Q>
+BATCHSIG_INLINE auto chord(const P& p, const Q& q) {
+  return fraction(q.y - p.y, q.x - p.x);
+}
+
+// y^2 = x^3 + a x + b
+template <class T>
+struct WeierstrassLaw {
+  T a;
+
+  // The denominator is zero if p has order 2.
+  BATCHSIG_INLINE auto tangent(const Pair<T>& p) const {
+    return fraction(times<3>(square(p.x)) + a, times<2>(p.y));
+  }
+
+  // p + q, given the slope of their line.
+  BATCHSIG_INLINE Pair<T> sum(const T& slope, const Pair<T>& p, const T& q_x) const {
+    const T x = square(slope) - p.x - q_x;
+    return {x, slope * (p.x - x) - p.y};
+  }
+
+  Pair<T> negative(const Pair<T>& p) const { return {p.x, -p.y}; }
+};
+
+// y^2 + x y = x^3 + a x^2 + b
+template <class T>
+struct BinaryLaw {
+  T a;
+
+  BATCHSIG_INLINE auto tangent(const Pair<T>& p) const { return fraction(square(p.x) + p.y, p.x); }
+
+  BATCHSIG_INLINE Pair<T> sum(const T& slope, const Pair<T>& p, const T& q_x) const {
+    const T x = square(slope) + slope + p.x + q_x + a;
+    return {x, slope * (p.x + x) + x + p.y};
+  }
+
+  BATCHSIG_INLINE Pair<T> negative(const Pair<T>& p) const { return {p.x, p.x + p.y}; }
+};
+
+// a x^2 + y^2 = 1 + d x^2 y^2. No denominator is zero if a is a square and d is not.
+template <class T>
+struct EdwardsLaw {
+  T a, d, one;
+
+  Pair<Fraction<T, T>> sum(const Pair<T>& p, const Pair<T>& q) const {
+    const T xx = p.x * q.x, yy = p.y * q.y, t = d * xx * yy;
+    return {{p.x * q.y + p.y * q.x, one + t}, {yy - a * xx, one - t}};
+  }
+
+  Pair<Fraction<T, T>> twice(const Pair<T>& p) const {
+    const T axx = a * square(p.x), yy = square(p.y), xy = p.x * p.y, s = axx + yy;
+    return {{xy + xy, s}, {yy - axx, one + one - s}};
+  }
+
+  Pair<T> negative(const Pair<T>& p) const { return {-p.x, p.y}; }
+};
+
+}  // namespace batchsig

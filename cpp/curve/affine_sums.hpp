@@ -1,0 +1,146 @@
+// Runs a plan without doublings in affine coordinates. All the additions of a round share one
+// inversion, so that each costs 5M + 1S.
+//
+// A zero denominator shows in the shared product before anything is changed. The round's slopes are
+// then worked out again with every case handled.
+#pragma once
+
+#include "curve/affine_law.hpp"
+#include "curve/rows.hpp"
+#include "field/shared_inversion.hpp"
+
+namespace batchsig {
+
+template <class F, class Shape>
+class AffineSums {
+ public:
+  // The sums from `start`, which is a whole number of vectors, up to `stop`.
+  AffineSums(const F& field, const Shape& shape, size_t start, size_t stop)
+      : field_(field),
+        shape_(shape),
+        start_(start),
+        blocks_(ceil_div(stop - start, kLanes)),
+        state_(blocks_) {}
+
+  void run(const Plan& plan, const Points& out) const {
+    for (size_t i = 0; i < blocks_; ++i) {
+      state_[i].sum = {};
+      state_[i].neutral = Memory::kAll;
+    }
+    const Round* first = plan.rounds().data();
+    for (const Round& round : plan.rounds()) {
+      if (round.size <= start_) continue;
+      const size_t blocks = std::min(blocks_, ceil_div(round.size - start_, kLanes));
+      const Ref* refs = plan.refs(round) + start_;
+      // A plan that means to double a point names it in both of its first two rounds.
+      const bool second = &round == first + 1 && first->size >= round.size;
+      Element product = find_slopes(refs, second ? plan.refs(*first) + start_ : nullptr, blocks);
+      if (&round == first) continue;
+      if (is_zero(product) != 0) product = find_slopes_carefully(refs, blocks);
+      finish(invert_lanes(field_, product), blocks);
+    }
+    for (size_t i = 0; i < blocks_; ++i) {
+      Memory::write(state_[i].sum, state_[i].neutral, out, start_ + i * kLanes);
+    }
+  }
+
+ private:
+  using Element = typename F::Element;
+  using Lanes = typename F::Lanes;
+  using Memory = Rows<F, Shape>;
+  static constexpr size_t kLanes = Memory::kLanes;
+  static constexpr size_t kPrefetchDistance = 32 / kLanes;
+
+  struct State {
+    Pair<Element> sum;
+    Element addend_x, denominator;
+    Element scaled_numerator;  // Times the denominators of all earlier vectors.
+    Mask neutral, adding;
+  };
+
+  // Returns the product of the denominators.
+  Element find_slopes(const Ref* refs, const Ref* earlier, size_t blocks) const {
+    Element product = field_.one();
+    for (size_t i = 0; i < blocks; ++i) {
+      State& s = state_[i];
+      const Ref* own = refs + i * kLanes;
+      if (i + kPrefetchDistance < blocks) Memory::prefetch(own + kPrefetchDistance * kLanes);
+      const Mask present = Memory::present(own), first = present & s.neutral;
+      s.adding = present & ~s.neutral;
+      if (present == 0) continue;
+      const auto q = shape_.with_sign(Memory::read(own), Memory::negative(own));
+      if (first != 0) {
+        const Pair<Element> point = shape_.unpack(q);
+        s.sum = {select(first, point.x, s.sum.x), select(first, point.y, s.sum.y)};
+        s.neutral &= ~first;
+      }
+      if (s.adding == 0) continue;
+      s.addend_x = q.x;
+      const Mask equal = earlier == nullptr ? 0 : s.adding & same_refs(own, earlier + i * kLanes);
+      if (equal == 0) {
+        record(s, chord(s.sum, q), product);
+      } else {
+        record_line(s, q, equal, product);
+      }
+    }
+    return product;
+  }
+
+  [[gnu::cold]] Element find_slopes_carefully(const Ref* refs, size_t blocks) const {
+    Element product = field_.one();
+    for (size_t i = 0; i < blocks; ++i) {
+      State& s = state_[i];
+      const Ref* own = refs + i * kLanes;
+      const auto q = shape_.with_sign(Memory::read(own), Memory::negative(own));
+      const auto line = chord(s.sum, q);
+      const Mask same_x = s.adding & is_zero(line.denominator);
+      const Mask equal = same_x & is_zero(line.numerator) &
+                         ~is_zero(shape_.law.tangent(s.sum).denominator);
+      const Mask opposite = same_x & ~equal;
+      s.neutral |= opposite;
+      s.adding &= ~opposite;
+      if (s.adding != 0) record_line(s, q, equal, product);
+    }
+    return product;
+  }
+
+  BATCHSIG_INLINE static Mask same_refs(const Ref* a, const Ref* b) {
+    return ~Lanes::nonzero(Lanes::load(a) ^ Lanes::load(b));
+  }
+
+  // The tangent in the lanes of `equal`, and elsewhere the chord.
+  [[gnu::noinline]] void record_line(State& s, const typename Shape::Signed& q, Mask equal,
+                                     Element& product) const {
+    const auto tangent = shape_.law.tangent(s.sum);
+    const auto line = chord(s.sum, q);
+    const Element numerator = select(equal, tangent.numerator, line.numerator);
+    const Element denominator = select(equal, tangent.denominator, line.denominator);
+    record(s, fraction(numerator, denominator), product);
+  }
+
+  template <class Slope>
+  BATCHSIG_INLINE void record(State& s, const Slope& slope, Element& product) const {
+    const Element denominator = slope.denominator;
+    s.denominator = select(s.adding, denominator, field_.one());
+    s.scaled_numerator = slope.numerator * product;
+    product = product * s.denominator;
+  }
+
+  void finish(Element inverse, size_t blocks) const {
+    for (size_t i = blocks; i-- > 0;) {
+      State& s = state_[i];
+      if (s.adding == 0) continue;
+      const Element slope = s.scaled_numerator * inverse;
+      inverse = inverse * s.denominator;
+      const Pair<Element> sum = shape_.law.sum(slope, s.sum, s.addend_x);
+      s.sum = {select(s.adding, sum.x, s.sum.x), select(s.adding, sum.y, s.sum.y)};
+    }
+  }
+
+  const F& field_;
+  const Shape& shape_;
+  size_t start_, blocks_;
+  Buffer<State> state_;
+};
+
+}  // namespace batchsig

@@ -1,0 +1,151 @@
+#include "curve/curve.hpp"
+
+namespace batchsig {
+namespace {
+
+// Operation counts, with a squaring at 3/4 (on a binary field 1/3), and a little for memory.
+Costs estimate_costs(const CurveParams& curve, size_t lanes) {
+  const double bits = curve.field_bits(), inversion = 80.0 * static_cast<double>(lanes);
+  switch (curve.model) {
+    case Model::kWeierstrass:
+      return {curve.a.is_zero() ? 7.0 : 8.0, 11.5, 7.5, 9, 0.8 * bits, inversion};
+    case Model::kEdwards:
+      return {7, 8, 8, 17, 0.8 * bits, inversion};
+    case Model::kBinary:
+      break;
+  }
+  return {5, 10, 6, 8, 100, inversion * bits / 200};
+}
+
+Flags low_bits(const Column& column) {
+  Flags bits(column.size());
+  std::ranges::transform(column.values(), bits.begin(), [](const Int& x) { return x.bit(0); });
+  return bits;
+}
+
+}  // namespace
+
+Curve::Curve(const CurveParams& params, Kernels kernels)
+    : params(params),
+      kernels_(std::move(kernels)),
+      zero(constant(0)),
+      one(constant(1)),
+      a(constant(params.a)),
+      b(constant(params.b)),
+      costs(estimate_costs(params, field().lanes)),
+      generator(params.model == Model::kEdwards ? pack(constant(params.gy), constant(params.gx))
+                                                : pack(constant(params.gx), constant(params.gy))) {
+  if (params.model == Model::kBinary) {
+    traces_.emplace(field());
+  } else {
+    square_roots_.emplace(field());
+  }
+}
+
+Points Curve::run(const Plan& plan) const {
+  Points out(plan.size(), group().row_words);
+  group().run(plan, out);
+  return out;
+}
+
+Points Curve::pack(const Column& abscissa, const Column& ordinate) const {
+  Points out(abscissa.size(), group().row_words);
+  group().pack(abscissa.blocks(), ordinate.blocks(), out);
+  return out;
+}
+
+Points Curve::pack(const Affine& points) const {
+  const Points out = pack(points.abscissa, points.ordinate);
+  for (const u32 i : where(points.neutral)) out.neutral(i) = 1;
+  return out;
+}
+
+Affine Curve::unpack(std::span<const Ref> points) const {
+  Affine out{Column::uninitialized(field(), points.size()),
+             Column::uninitialized(field(), points.size()), Flags(points.size())};
+  group().unpack(points, out.abscissa.blocks(), out.ordinate.blocks());
+  if (params.model != Model::kEdwards) {
+    for (size_t i = 0; i < points.size(); ++i) out.neutral[i] = points[i].is_neutral();
+  }
+  return out;
+}
+
+Points Curve::doubled(std::span<const Ref> points, int count) const {
+  Plan plan(points.size());
+  plan.add_round(points);
+  plan.add_round(points.size(), count);
+  return run(plan);
+}
+
+Ints Curve::abscissas(const Affine& points) const {
+  Ints values = points.abscissa.values();
+  for (const u32 i : where(points.neutral)) values[i] = kNoAbscissa;
+  return values;
+}
+
+Flags Curve::is_neutral(std::span<const Ref> points) const {
+  const Affine p = unpack(points);
+  return params.model == Model::kEdwards ? equal(p.abscissa, one) : p.neutral;
+}
+
+Column Curve::quadratic(const Column& abscissa) const {
+  const Column xx = square(abscissa);
+  switch (params.model) {
+    case Model::kWeierstrass:
+      return (xx + a) * abscissa + b;
+    case Model::kEdwards:
+      return (xx - one) * inverse(b * xx + one);  // -1/d is no square.
+    case Model::kBinary:
+      break;
+  }
+  return abscissa + a + b * inverse(xx);
+}
+
+Flags Curve::has_root(const Column& f) const {
+  return traces_ ? ~traces_->trace(f) : square_roots_.value().exist(f);
+}
+
+Column Curve::root(const Column& f) const {
+  return traces_ ? traces_->half_trace(f) : square_roots_.value().find(f);
+}
+
+Flags Curve::is_root(const Column& z, const Column& f) const {
+  return equal(traces_ ? square(z) + z : square(z), f);
+}
+
+Column Curve::ordinate(const Column& abscissa, const Column& z) const {
+  return traces_ ? abscissa * z : z;
+}
+
+Column Curve::root_of(const Affine& points) const {
+  return traces_ ? points.ordinate * inverse(points.abscissa) : points.ordinate;
+}
+
+Flags Curve::contains(const Column& abscissa, const Column& ordinate) const {
+  if (!traces_) return is_root(ordinate, quadratic(abscissa));
+  const Column &x = abscissa, &y = ordinate;
+  return equal((y + x) * y, square(x) * (x + a) + b);
+}
+
+Flags Curve::signs(const Affine& points) const { return low_bits(root_of(points)); }
+
+Curve::Lifted Curve::lift(const Column& abscissa, std::span<const u8> signs) const {
+  const Column f = quadratic(abscissa), z = root(f);
+  Flags flip = low_bits(z);
+  for (size_t i = 0; i < flip.size(); ++i) flip[i] = flip[i] != signs[i];
+  const Column chosen = select(flip, traces_ ? z + one : -z, z);
+  const Flags exists = is_root(z, f);
+  return {ordinate(abscissa, chosen), traces_ ? exists & ~is_zero(abscissa) : exists};
+}
+
+// A point can be halved if and only if Tr(x) = Tr(a), which settles cofactor 2. With cofactor 4,
+// where a = 0, its halves must have that property too. That comes to Tr(x H(b/x^2)) = 0.
+Flags Curve::passes_trace_test(const Column& x) const {
+  const Traces& traces = traces_.value();
+  const Column f = quadratic(x);
+  const Flags halvable = ~(is_zero(x) | traces.trace(f) | traces.trace(x + a));
+  if (params.cofactor == 2) return halvable;
+  return halvable & ~traces.trace(x * traces.half_trace(f + x));
+}
+
+}  // namespace batchsig

@@ -1,0 +1,103 @@
+// A curve on one back end: its fields, its group, and the passage from abscissas to points.
+//
+// The three models share one description. A point's abscissa is the coordinate that it shares with
+// its negative. The rest of the point is a root z of a quadratic, whose constant f the abscissa
+// fixes, and whose other root belongs to the negative. The low bit of z is the point's sign.
+//
+//   model        abscissa  z    quadratic     f
+//   Weierstrass  x         y    z^2 = f       x^3 + a x + b
+//   Edwards      y         x    z^2 = f       (y^2 - 1) / (d y^2 + 1)
+//   binary       x         y/x  z^2 + z = f   x + a + b/x^2
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "curve/params.hpp"
+#include "curve/plan.hpp"
+#include "field/roots.hpp"
+#include "support/cpu.hpp"
+#include "support/flags.hpp"
+
+namespace batchsig {
+
+struct Kernels {
+  std::unique_ptr<Group> group;
+  std::unique_ptr<Field> scalars;  // The integers modulo n.
+  Level level;                     // That of `group`.
+};
+
+// `neutral` marks points that have no coordinates, so on an Edwards curve it is never set.
+struct Affine {
+  Column abscissa, ordinate;
+  Flags neutral;
+};
+
+// Times in field multiplications for one lane, which guide the choice of windows and methods.
+struct Costs {
+  double doubling, addition;
+  double bulk_addition;  // In a wide plan without doublings.
+  double table_entry;
+  double root;       // Lifting an abscissa.
+  double inversion;  // For all the lanes that share it.
+};
+
+class Curve {
+ public:
+  // What `abscissas` gives for a point without coordinates.
+  static constexpr Int kNoAbscissa = Int::from_signed(-1);
+
+  Curve(const CurveParams& params, Kernels kernels);
+
+  const Field& field() const { return kernels_.group->field(); }
+  const Field& scalars() const { return *kernels_.scalars; }
+  const Group& group() const { return *kernels_.group; }
+  Level level() const { return kernels_.level; }
+  Column constant(const Int& value) const { return Column::constant(field(), value); }
+
+  Points run(const Plan& plan) const;
+  Points pack(const Column& abscissa, const Column& ordinate) const;
+  Points pack(const Affine& points) const;
+  Affine unpack(std::span<const Ref> points) const;
+  // 2^count times each point.
+  Points doubled(std::span<const Ref> points, int count) const;
+  Ints abscissas(const Affine& points) const;
+  Flags is_neutral(std::span<const Ref> points) const;
+
+  // The f of the table above. On a binary curve, x must not be 0.
+  Column quadratic(const Column& abscissa) const;
+  Flags has_root(const Column& f) const;
+  // A root where there is one.
+  Column root(const Column& f) const;
+  Flags is_root(const Column& z, const Column& f) const;
+  Column ordinate(const Column& abscissa, const Column& z) const;
+  Column root_of(const Affine& points) const;
+
+  Flags contains(const Column& abscissa, const Column& ordinate) const;
+  Flags signs(const Affine& points) const;
+
+  struct Lifted {
+    Column ordinate;
+    Flags exists;
+  };
+  // The points with these abscissas and, where a sign is 0 or 1, that sign. If z = 0 is a double
+  // root, it is taken whatever the sign.
+  Lifted lift(const Column& abscissa, std::span<const u8> signs) const;
+
+  // On a binary curve of cofactor 2 or 4: whether x belongs to a point of odd order.
+  Flags passes_trace_test(const Column& x) const;
+
+  const CurveParams params;
+
+ private:
+  Kernels kernels_;
+  std::optional<SquareRoots> square_roots_;
+  std::optional<Traces> traces_;
+
+ public:
+  const Column zero, one, a, b;
+  const Costs costs;
+  const Points generator;
+};
+
+}  // namespace batchsig

@@ -1,0 +1,85 @@
+// `Group`, for one field type F and one model of curve.
+#pragma once
+
+#include "curve/affine_sums.hpp"
+#include "curve/params.hpp"
+#include "curve/projective_sums.hpp"
+#include "field/field_kernel.hpp"
+
+namespace batchsig {
+
+template <class F, class Shape>
+class GroupKernel final : public Group {
+ public:
+  static bool accepts(const CurveParams& curve) {
+    return Shape::accepts(curve) && F::accepts(curve.modulus);
+  }
+
+  explicit GroupKernel(const CurveParams& curve)
+      : Group(Memory::kWords), field_(curve.modulus), shape_(curve, Loader{field_}) {}
+
+  const Field& field() const override { return field_; }
+
+  void run(const Plan& plan, const Points& out) const override {
+    const F& field = field_.lanes_field();
+    field.activate();
+    const size_t blocks = ceil_div(plan.size(), kLanes);
+    if (blocks == 0) return;
+    const size_t step = kLanes * ceil_div(blocks, ceil_div(blocks, kTileBlocks));
+    for (size_t start = 0; start < plan.size(); start += step) {
+      const size_t stop = std::min(plan.size(), start + step);
+      if constexpr (!Shape::kComplete) {
+        if (blocks >= kLeastAffineBlocks && plan.only_adds()) {
+          AffineSums<F, Shape>(field, shape_, start, stop).run(plan, out);
+          continue;
+        }
+      }
+      ProjectiveSums<F, Shape>(field, shape_, plan).run(start, stop, out);
+    }
+  }
+
+  void pack(const u64* abscissa, const u64* ordinate, const Points& out) const override {
+    field_.lanes_field().activate();
+    const Element *first = Arrays::elements(abscissa), *second = Arrays::elements(ordinate);
+    for (size_t i = 0; i * kLanes < out.size(); ++i) {
+      Memory::write(shape_.pack(first[i], second[i]), 0, out, i * kLanes);
+    }
+  }
+
+  void unpack(std::span<const Ref> points, u64* abscissa, u64* ordinate) const override {
+    field_.lanes_field().activate();
+    const Pair<Element> neutral = shape_.unpack(shape_.with_sign(shape_.neutral_entry(), 0));
+    for (size_t at = 0; at < points.size(); at += kLanes) {
+      Ref refs[kLanes];
+      std::copy_n(&points[at], std::min(kLanes, points.size() - at), refs);
+      const auto p = shape_.unpack(shape_.with_sign(Memory::read(refs), Memory::negative(refs)));
+      Arrays::elements(abscissa)[at / kLanes] = select(Memory::present(refs), p.x, neutral.x);
+      Arrays::elements(ordinate)[at / kLanes] = select(Memory::present(refs), p.y, neutral.y);
+    }
+  }
+
+ private:
+  using Element = typename F::Element;
+  using Arrays = FieldKernel<F>;
+  using Memory = Rows<F, Shape>;
+  static constexpr size_t kLanes = Memory::kLanes;
+  // The vectors that share an inversion. Their state must stay in the second-level cache.
+  static constexpr size_t kTileBlocks = 256;
+  // With fewer vectors, an inversion in each round costs more than affine additions save.
+  static constexpr size_t kLeastAffineBlocks = 20;
+
+  struct Loader {
+    const Arrays& field;
+
+    Element operator()(const Int& value) const {
+      Element x;
+      field.load(reinterpret_cast<u64*>(&x), {&value, 1});
+      return x;
+    }
+  };
+
+  Arrays field_;
+  Shape shape_;
+};
+
+}  // namespace batchsig

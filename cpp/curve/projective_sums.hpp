@@ -1,0 +1,115 @@
+// Runs a plan in projective coordinates, a vector of sums at a time.
+//
+// An incomplete addition that goes wrong leaves Z = 0, and Z then stays 0. So the first run checks
+// nothing, and a vector that ends with such a lane is run again with every case handled.
+#pragma once
+
+#include "curve/rows.hpp"
+#include "field/shared_inversion.hpp"
+
+namespace batchsig {
+
+template <class F, class Shape>
+class ProjectiveSums {
+ public:
+  ProjectiveSums(const F& field, const Shape& shape, const Plan& plan)
+      : field_(field), shape_(shape), plan_(plan) {}
+
+  // The sums from `start`, which is a whole number of vectors, up to `stop`.
+  void run(size_t start, size_t stop, const Points& out) const {
+    const size_t blocks = ceil_div(stop - start, kLanes);
+    const Buffer<Sum> sums(blocks);
+    const Buffer<Element> z(2 * blocks);
+    for (size_t i = 0; i < blocks; ++i) {
+      Sum& sum = sums[i];
+      accumulate(sum, start + i * kLanes, false);
+      if (!Shape::kComplete && (is_zero(sum.point.z) & ~sum.neutral) != 0) {
+        accumulate(sum, start + i * kLanes, true);
+        sum.neutral |= is_zero(sum.point.z);
+      }
+      z[i] = select(sum.neutral, field_.one(), sum.point.z);
+    }
+    invert_blocks(field_, &z[blocks], &z[0], blocks);
+    for (size_t i = 0; i < blocks; ++i) {
+      const Sum& sum = sums[i];
+      Memory::write(shape_.normalize(sum.point, z[blocks + i]), sum.neutral, out, start + i * kLanes);
+    }
+  }
+
+ private:
+  using Element = typename F::Element;
+  using Projective = typename Shape::Projective;
+  using Memory = Rows<F, Shape>;
+  static constexpr size_t kLanes = Memory::kLanes;
+  static constexpr Mask kAll = Memory::kAll;
+
+  struct Sum {
+    Projective point;
+    Mask neutral;  // In these lanes `point` means nothing.
+  };
+
+  void accumulate(Sum& sum, size_t at, bool careful) const {
+    sum = {{}, kAll};
+    const std::vector<Round>& rounds = plan_.rounds();
+    for (size_t i = 0; i < rounds.size(); ++i) {
+      const Round& round = rounds[i];
+      if (at >= round.size) continue;
+      if (i + 1 < rounds.size() && at < rounds[i + 1].size) {
+        Memory::prefetch(plan_.refs(rounds[i + 1]) + at);
+      }
+      if (sum.neutral != kAll) {
+        if (round.doublings > 0) shape_.double_repeatedly(sum.point, round.doublings);
+        if constexpr (requires { shape_.frobenius(sum.point); }) {
+          if (const auto* counts = plan_.frobenius(round)) frobenius(sum.point, counts + at);
+        }
+      }
+      const Ref* refs = plan_.refs(round) + at;
+      if (Memory::present(refs) != 0) add(sum, refs, round.endomorphism, careful);
+    }
+  }
+
+  [[gnu::noinline]] void add(Sum& sum, const Ref* refs, bool endomorphism, bool careful) const {
+    auto q = shape_.with_sign(Memory::read(refs), Memory::negative(refs));
+    if constexpr (requires { shape_.endomorphism(q); }) {
+      if (endomorphism) shape_.endomorphism(q);
+    }
+    if (careful) sum.neutral |= is_zero(sum.point.z);
+    const Mask present = Memory::present(refs);
+    const Mask first = present & sum.neutral, later = present & ~sum.neutral;
+    if (later != 0) {
+      Mask equal = 0;
+      const Projective result = shape_.add(sum.point, q, careful ? &equal : nullptr);
+      equal &= later;
+      if (equal != 0) {
+        Projective doubled = sum.point;
+        shape_.double_repeatedly(doubled, 1);
+        assign(equal, sum.point, doubled);
+      }
+      assign(later & ~equal, sum.point, result);
+    }
+    if (first != 0) assign(first, sum.point, shape_.lift(q));
+    sum.neutral &= ~first;
+  }
+
+  void frobenius(Projective& p, const std::uint16_t* counts) const {
+    for (unsigned done = 0;; ++done) {
+      Mask more = 0;
+      for (size_t i = 0; i < kLanes; ++i) more |= Mask{counts[i] > done} << i;
+      if (more == 0) return;
+      assign(more, p, shape_.frobenius(p));
+    }
+  }
+
+  BATCHSIG_INLINE static void assign(Mask lanes, Projective& to, const Projective& from) {
+    to.x = select(lanes, from.x, to.x);
+    to.y = select(lanes, from.y, to.y);
+    to.z = select(lanes, from.z, to.z);
+    if constexpr (requires { to.t; }) to.t = select(lanes, from.t, to.t);
+  }
+
+  const F& field_;
+  const Shape& shape_;
+  const Plan& plan_;
+};
+
+}  // namespace batchsig

@@ -1,0 +1,61 @@
+// Moves points between rows in memory and the lanes of vectors.
+#pragma once
+
+#include "curve/plan.hpp"
+
+namespace batchsig {
+
+template <class F, class Shape>
+struct Rows {
+  using Lanes = typename F::Lanes;
+  using Word = typename F::Word;
+  using Entry = typename Shape::Entry;
+  static constexpr size_t kLanes = Lanes::kCount;
+  static constexpr Mask kAll = (1U << kLanes) - 1;
+  static constexpr int kWords = sizeof(Entry) / sizeof(Word);
+
+  // The lanes whose points are not neutral.
+  BATCHSIG_INLINE static Mask present(const Ref* refs) { return Lanes::nonzero(Lanes::load(refs)); }
+
+  BATCHSIG_INLINE static Mask negative(const Ref* refs) {
+    return Lanes::nonzero(Lanes::load(refs) & 1);
+  }
+
+  // A neutral point reads as zeros.
+  BATCHSIG_INLINE static Entry read(const Ref* refs) {
+    static constexpr u64 kZeros[kWords] = {};
+    const u64* rows[kLanes];
+    BATCHSIG_UNROLL
+    for (size_t i = 0; i < kLanes; ++i) rows[i] = refs[i].is_neutral() ? kZeros : refs[i].row();
+    Entry entry;
+    Lanes::template read_rows<kWords>(rows, reinterpret_cast<Word*>(&entry));
+    return entry;
+  }
+
+  BATCHSIG_INLINE static void prefetch(const Ref* refs) {
+    BATCHSIG_UNROLL
+    for (size_t i = 0; i < kLanes; ++i) {
+      const auto row = reinterpret_cast<std::uintptr_t>(refs[i].row());
+      BATCHSIG_UNROLL
+      for (int at = 0; at < kWords + 7; at += 8) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        __builtin_prefetch(reinterpret_cast<const void*>(row + 8 * std::min(at, kWords - 1)));
+      }
+    }
+  }
+
+  // Writes out[start] and the points after it, but none past out.size().
+  [[gnu::noinline]] static void write(const Entry& entry, Mask neutral, const Points& out,
+                                      size_t start) {
+    u64 unused[kWords];
+    u64* rows[kLanes];
+    for (size_t i = 0; i < kLanes; ++i) {
+      const bool inside = start + i < out.size();
+      rows[i] = inside ? out.row(start + i) : unused;
+      if (inside) out.neutral(start + i) = neutral >> i & 1;
+    }
+    Lanes::template write_rows<kWords>(reinterpret_cast<const Word*>(&entry), rows);
+  }
+};
+
+}  // namespace batchsig

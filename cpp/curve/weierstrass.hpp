@@ -1,0 +1,105 @@
+// y^2 = x^3 + a x + b in Jacobian coordinates: (X, Y, Z) stands for (X/Z^2, Y/Z^3).
+//
+// This class also states what group_kernel.hpp needs of every model.
+#pragma once
+
+#include "curve/affine_law.hpp"
+#include "curve/params.hpp"
+#include "field/prime_element.hpp"
+
+namespace batchsig {
+
+enum class Coefficient : u8 { kMinusThree, kZero, kAny };
+
+template <class F, Coefficient kA>
+class Weierstrass {
+ public:
+  using Element = typename F::Element;
+  using Entry = Pair<Element>;  // A stored point.
+  struct Signed {               // A stored point, or its negative.
+    Element x;
+    Loose<F, -2, 2> y;
+  };
+  struct Projective {
+    Element x, y, z;
+  };
+  // Whether `add` is right for all points. If not, `law` serves for affine additions.
+  static constexpr bool kComplete = false;
+
+  static bool accepts(const CurveParams& curve) {
+    return curve.model == Model::kWeierstrass &&
+           (kA == Coefficient::kAny || curve.a == (kA == Coefficient::kZero ? 0 : curve.modulus - 3));
+  }
+
+  template <class Load>
+  Weierstrass(const CurveParams& curve, const Load& load)
+      : law{load(curve.a)}, one_(load(1)), beta_(load(curve.beta)) {}
+
+  BATCHSIG_INLINE Entry neutral_entry() const { return {}; }
+  BATCHSIG_INLINE Entry pack(const Element& x, const Element& y) const { return {x, y}; }
+  BATCHSIG_INLINE Pair<Element> unpack(const Signed& p) const { return {p.x, p.y}; }
+
+  BATCHSIG_INLINE Signed with_sign(const Entry& p, Mask negative) const {
+    return {p.x, negate_if(negative, p.y)};
+  }
+
+  void endomorphism(Signed& p) const { p.x = p.x * beta_; }
+
+  Projective lift(const Signed& p) const { return {p.x, p.y, one_}; }
+
+  Entry normalize(const Projective& p, const Element& z_inverse) const {
+    const Element zz = square(z_inverse);
+    return {p.x * zz, p.y * (zz * z_inverse)};
+  }
+
+  // Right for all points. A point of order 2 gives Z = 0, which stays so.
+  [[gnu::noinline]] void double_repeatedly(Projective& p, int count) const {
+    for (int i = 0; i < count; ++i) {
+      const Element m = tangent_numerator(p);
+      const auto yy2 = times<2>(square(p.y));
+      const auto s = times<2>(p.x) * yy2;
+      p.z = times<2>(p.y) * p.z;
+      p.x = square(m) - times<2>(s);
+      p.y = m * (s - p.x) - times<2>(square(yy2));
+    }
+  }
+
+  // Right unless p is neutral or q = p, and in those cases Z = 0, as it rightly is for q = -p.
+  // If `equal` is given, it receives the lanes in which q = p.
+  BATCHSIG_INLINE Projective add(const Projective& p, const Signed& q, Mask* equal) const {
+    const auto zz = square(p.z);
+    const auto h = q.x * zz - p.x;
+    const auto r = q.y * (zz * p.z) - p.y;
+    if (equal != nullptr) *equal = is_zero(h) & is_zero(r);
+    const auto hh = square(h);
+    const auto hhh = h * hh, v = p.x * hh;
+    const Element x = square(r) - hhh - times<2>(v);
+    return {x, r * (v - x) - p.y * hhh, p.z * h};
+  }
+
+  WeierstrassLaw<Element> law;
+
+ private:
+  // 3 X^2 + a Z^4
+  BATCHSIG_INLINE auto tangent_numerator(const Projective& p) const {
+    if constexpr (kA == Coefficient::kZero) {
+      return times<3>(square(p.x));
+    } else if constexpr (kA == Coefficient::kMinusThree) {
+      const auto zz = square(p.z);
+      return times<3>((p.x - zz) * (p.x + zz));
+    } else {
+      return times<3>(square(p.x)) + law.a * square(square(p.z));
+    }
+  }
+
+  Element one_, beta_;
+};
+
+template <class F>
+using WeierstrassMinusThree = Weierstrass<F, Coefficient::kMinusThree>;
+template <class F>
+using WeierstrassZero = Weierstrass<F, Coefficient::kZero>;
+template <class F>
+using WeierstrassAny = Weierstrass<F, Coefficient::kAny>;
+
+}  // namespace batchsig

@@ -1,0 +1,171 @@
+#include "field/column.hpp"
+
+#include <map>
+
+namespace batchsig {
+
+Column::Column(const Field& field, size_t size, bool constant)
+    : field_(&field),
+      size_(size),
+      constant_(constant),
+      words_(round_up(size, field.lanes) * field.limbs) {}
+
+Column::Column(const Field& field, std::span<const Int> values)
+    : Column(field, values.size(), false) {
+  field.load(blocks(), values);
+}
+
+Column Column::constant(const Field& field, const Int& value) {
+  Column column(field, {&value, 1});
+  column.constant_ = true;
+  return column;
+}
+
+Column Column::uninitialized(const Field& field, size_t size) { return {field, size, false}; }
+
+Ints Column::values() const {
+  Ints values;
+  append_values(values);
+  return values;
+}
+
+void Column::append_values(Ints& to) const {
+  to.resize(to.size() + size_);
+  field_->store(std::span(to).last(size_), blocks());
+}
+
+u64* Column::first_limb(size_t index) const {
+  const size_t lane = index & (field_->lanes - 1);
+  return blocks() + (index - lane) * field_->limbs + lane;
+}
+
+void Column::copy_element(size_t to, const Column& source, size_t from) const {
+  check(source.constant_ || from < source.size_, "an index is past a column's end");
+  u64* out = first_limb(to);
+  const u64* in = source.first_limb(source.constant_ ? 0 : from);
+  const size_t lanes = field_->lanes, stop = field_->limbs * lanes;
+  for (size_t at = 0; at < stop; at += lanes) out[at] = in[at];
+}
+
+void Column::clear_last_block() const {
+  const size_t words = field_->lanes * field_->limbs;
+  if (size_ > 0) std::fill_n(blocks() + (block_count() - 1) * words, words, 0);
+}
+
+Column Column::gather(std::span<const u32> indices) const {
+  Column out(*field_, indices.size(), false);
+  out.clear_last_block();
+  for (size_t i = 0; i < out.size_; ++i) out.copy_element(i, *this, indices[i]);
+  return out;
+}
+
+Column Column::slice(size_t start, size_t size) const {
+  Column out(*field_, size, false);
+  out.clear_last_block();
+  for (size_t i = 0; i < size; ++i) out.copy_element(i, *this, start + i);
+  return out;
+}
+
+Column pick(std::span<const Column> options, std::span<const u32> choices) {
+  Column out(options[0].field(), choices.size(), false);
+  out.clear_last_block();
+  for (size_t i = 0; i < out.size_; ++i) out.copy_element(i, options[choices[i]], i);
+  return out;
+}
+
+Column concatenate(std::span<const Column> parts) {
+  size_t size = 0, at = 0;
+  for (const Column& part : parts) size += part.size_;
+  Column out(parts[0].field(), size, false);
+  out.clear_last_block();
+  for (const Column& part : parts) {
+    for (size_t i = 0; i < part.size_; ++i) out.copy_element(at++, part, i);
+  }
+  return out;
+}
+
+Column Column::apply(Field::Operation operation, const Column& a, const Column& b) {
+  check(a.field_ == b.field_, "columns of two fields meet");
+  check(a.constant_ || b.constant_ || a.size_ == b.size_, "columns of two lengths meet");
+  Column out(*a.field_, a.constant_ ? b.size_ : a.size_, a.constant_ && b.constant_);
+  a.field_->apply(operation, out.blocks(), a.operand(), b.operand(), out.block_count());
+  return out;
+}
+
+Column operator+(const Column& a, const Column& b) {
+  return Column::apply(Field::Operation::kAdd, a, b);
+}
+
+Column operator-(const Column& a, const Column& b) {
+  return Column::apply(Field::Operation::kSubtract, a, b);
+}
+
+Column operator*(const Column& a, const Column& b) {
+  return Column::apply(Field::Operation::kMultiply, a, b);
+}
+
+Column Column::operator-() const { return constant(*field_, 0) - *this; }
+
+Column square(const Column& a, int times) {
+  Column out(*a.field_, a.size_, a.constant_);
+  a.field_->square_repeatedly(out.blocks(), a.blocks(), times, a.block_count());
+  return out;
+}
+
+Column inverse(const Column& a) {
+  Column out(*a.field_, a.size_, a.constant_);
+  if (a.size_ > 0) a.field_->invert(out.blocks(), a.blocks(), a.block_count());
+  return out;
+}
+
+Flags is_zero(const Column& a) {
+  Flags flags(a.block_count() * a.field_->lanes);
+  a.field_->find_zeros(flags.data(), a.blocks(), a.block_count());
+  flags.resize(a.size_);
+  return flags;
+}
+
+Column select(const Flags& flags, const Column& yes, const Column& no) {
+  check(yes.constant_ || yes.size_ == flags.size(), "a column and its flags differ in length");
+  check(no.constant_ || no.size_ == flags.size(), "a column and its flags differ in length");
+  Column out(*yes.field_, flags.size(), false);
+  yes.field_->choose(out.blocks(), flags, yes.operand(), no.operand());
+  return out;
+}
+
+// The exponents that matter are a few long runs of ones. Building up the leading run yields
+// base^(2^k - 1) for several k, and those cover the later runs.
+Column power(const Column& base, const Int& exponent) {
+  const auto run_below = [&](int position) {
+    int length = 0;
+    while (length < position && exponent.bit(position - length - 1)) ++length;
+    return length;
+  };
+  int position = exponent.bits();
+  const int leading = run_below(position);
+  std::map<int, Column> ones{{1, base}};
+  Column result = base;
+  for (int bit = Int(static_cast<u64>(leading)).bits() - 2; bit >= 0; --bit) {
+    const int length = leading >> (bit + 1);
+    ones[2 * length] = result = square(result, length) * result;
+    if (leading >> bit & 1) ones[2 * length + 1] = result = square(result) * base;
+  }
+
+  position -= leading;
+  int zeros = 0;
+  while (position > 0) {
+    const int run = run_below(position);
+    if (run == 0) {
+      ++zeros;
+      --position;
+      continue;
+    }
+    const auto& [length, factor] = *std::prev(ones.upper_bound(run));
+    result = square(result, zeros + length) * factor;
+    position -= length;
+    zeros = 0;
+  }
+  return zeros > 0 ? square(result, zeros) : result;
+}
+
+}  // namespace batchsig

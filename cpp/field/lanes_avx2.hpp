@@ -1,0 +1,69 @@
+// Four lanes with AVX2. lanes_portable.hpp explains the members.
+//
+// The multiplier takes signed 32-bit factors. With limbs of 29 bits, a column can hold 31 products.
+#pragma once
+
+#include "support/base.hpp"
+#include "support/target.hpp"
+
+namespace batchsig {
+
+struct Avx2Lanes {
+  static constexpr int kCount = 4;
+  static constexpr int kRadix = 29;
+  static constexpr bool kSplitsProducts = false;
+  static constexpr bool kNeedsCarriedFactors = true;
+  static constexpr int kInlineLimbs = 0;
+
+  using Word [[gnu::vector_size(32)]] = long long;
+  using Wide = Word;
+
+  BATCHSIG_INLINE static Word splat(i64 x) { return _mm256_set1_epi64x(x); }
+  BATCHSIG_INLINE static Word load(const void* from) {
+    return _mm256_loadu_si256(static_cast<const __m256i*>(from));
+  }
+  BATCHSIG_INLINE static i64 lane(Word x, int index) { return x[index]; }
+  BATCHSIG_INLINE static Word exchange(Word x, int distance) {
+    return distance == 1 ? _mm256_permute4x64_epi64(x, 0xB1) : _mm256_permute4x64_epi64(x, 0x4E);
+  }
+  BATCHSIG_INLINE static Word shift_in_zeros(Word x, int count) {
+    return _mm256_srli_epi64(x, count);
+  }
+
+  BATCHSIG_INLINE static Mask nonzero(Word x) {
+    return 0xF ^ static_cast<Mask>(_mm256_movemask_pd(_mm256_castsi256_pd(x == 0)));
+  }
+  BATCHSIG_INLINE static Word select(Mask mask, Word yes, Word no) {
+    return (splat(mask) & Word{1, 2, 4, 8}) == 0 ? no : yes;
+  }
+
+  BATCHSIG_INLINE static Wide widen(Word x) { return x; }
+  BATCHSIG_INLINE static Word narrow(Wide x) { return x; }
+  BATCHSIG_INLINE static Wide add_low(Wide sum, Word a, Word b) {
+    sum += _mm256_mul_epi32(a, b);
+    __asm__("" : "+x"(sum));  // Keeps the compiler from forming all products first, in memory.
+    return sum;
+  }
+  BATCHSIG_INLINE static Wide add_high(Wide sum, Word /*a*/, Word /*b*/) { return sum; }
+  BATCHSIG_INLINE static Word multiply_low(Word a, Word b) { return _mm256_mul_epi32(a, b); }
+  BATCHSIG_INLINE static Word scale(Word small, i64 limb) {
+    return _mm256_mul_epi32(small, splat(limb));
+  }
+
+  template <int kWords>
+  BATCHSIG_INLINE static void read_rows(const u64* const* rows, Word* out) {
+    BATCHSIG_UNROLL
+    for (int j = 0; j < kWords; ++j) {
+      out[j] = Word{static_cast<i64>(rows[0][j]), static_cast<i64>(rows[1][j]),
+                    static_cast<i64>(rows[2][j]), static_cast<i64>(rows[3][j])};
+    }
+  }
+  template <int kWords>
+  BATCHSIG_INLINE static void write_rows(const Word* in, u64* const* rows) {
+    for (int i = 0; i < kCount; ++i) {
+      for (int j = 0; j < kWords; ++j) rows[i][j] = static_cast<u64>(in[j][i]);
+    }
+  }
+};
+
+}  // namespace batchsig

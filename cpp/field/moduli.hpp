@@ -1,0 +1,111 @@
+// The moduli that get a field of their own, and the constants that a prime field derives.
+#pragma once
+
+#include "support/int.hpp"
+
+namespace batchsig {
+
+namespace moduli {
+
+constexpr Int two_to(int exponent) { return Int::power_of_two(exponent); }
+
+template <int kLength>
+struct Fixed {
+  static constexpr bool kFixed = true;
+  static constexpr int kBits = kLength;
+};
+
+struct P256 : Fixed<256> {
+  static constexpr Int kValue = two_to(256) - two_to(224) + two_to(192) + two_to(96) - 1;
+};
+struct P384 : Fixed<384> {
+  static constexpr Int kValue = two_to(384) - two_to(128) - two_to(96) + two_to(32) - 1;
+};
+struct P521 : Fixed<521> {
+  static constexpr Int kValue = two_to(521) - 1;
+};
+struct Secp256k1 : Fixed<256> {
+  static constexpr Int kValue = two_to(256) - two_to(32) - 977;
+};
+struct P25519 : Fixed<255> {
+  static constexpr Int kValue = two_to(255) - 19;
+};
+
+// Any odd prime, or irreducible polynomial, of up to kLength bits, given at run time.
+template <int kLength>
+struct UpTo {
+  static constexpr bool kFixed = false;
+  static constexpr int kBits = kLength;
+};
+
+using UpTo256 = UpTo<256>;
+using UpTo384 = UpTo<384>;
+using UpTo521 = UpTo<521>;
+using UpTo571 = UpTo<571>;
+
+// z^kDegree plus lower powers of z, none of which is within 64 of the degree.
+template <int kDegree, int... kPowers>
+struct Sparse : Fixed<kDegree> {
+  static constexpr std::array kTerms{kPowers...};
+  static constexpr Int kValue = (two_to(kDegree) + ... + two_to(kPowers));
+};
+
+using Gf163 = Sparse<163, 7, 6, 3, 0>;
+using Gf233 = Sparse<233, 74, 0>;
+using Gf283 = Sparse<283, 12, 7, 5, 0>;
+using Gf409 = Sparse<409, 87, 0>;
+using Gf571 = Sparse<571, 10, 5, 2, 0>;
+using GfTiny = UpTo<31>;
+
+}  // namespace moduli
+
+// For kLimbs limbs of kRadix bits, and R = 2^(kRadix kLimbs).
+template <int kRadix, int kLimbs>
+struct MontgomeryConstants {
+  using Limbs = std::array<i64, kLimbs>;
+  static constexpr i64 kBase = i64{1} << kRadix;
+  // How far the top limb is shifted down before it is multiplied by `unit_reciprocal`.
+  static constexpr int kEstimateShift = kRadix - 16;
+
+  Limbs plain{};   // p, in ordinary limbs.
+  Limbs digit{};   // p, with digit[0] < 0. If `sparse`, runs of ones become zeros and a borrow.
+  i64 inverse{};   // -1/p modulo 2^kRadix.
+  Limbs unit{};    // U, the multiple of p by a power of two that lies in (R/32, R/16).
+  i64 unit_top{};  // U's ordinary top limb.
+  i64 unit_reciprocal{};  // 2^32 / (unit_top >> kEstimateShift).
+
+  constexpr MontgomeryConstants(const Int& p, bool sparse) {
+    const Int u = p << (kRadix * kLimbs - 4 - p.bits());
+    plain = split(p);
+    digit = plain;
+    digit[0] -= kBase;
+    digit[1] += 1;
+    balance(digit, 1, sparse ? kBase / 2 : kBase);
+    unit = split(u);
+    unit_top = unit[kLimbs - 1];
+    unit_reciprocal = (i64{1} << 32) / (unit_top >> kEstimateShift);
+    balance(unit, 0, kBase / 2);
+
+    u64 x = 1;  // Newton's iteration doubles the number of right bits.
+    for (int i = 0; i < 6; ++i) x *= 2 + p.word[0] * x;
+    inverse = static_cast<i64>(x & (kBase - 1));
+  }
+
+  static constexpr Limbs split(const Int& x) {
+    Limbs limbs{};
+    for (int i = 0; i < kLimbs; ++i) limbs[i] = static_cast<i64>(x.window(i * kRadix, kRadix));
+    return limbs;
+  }
+
+ private:
+  static constexpr void balance(Limbs& limbs, int from, i64 limit) {
+    for (int i = from; i + 1 < kLimbs; ++i) {
+      if (limbs[i] >= limit) {
+        limbs[i] -= kBase;
+        limbs[i + 1] += 1;
+      }
+    }
+  }
+};
+
+}  // namespace batchsig

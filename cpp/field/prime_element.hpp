@@ -1,0 +1,128 @@
+// Elements of a prime field, whose types carry their bounds.
+//
+// Let R = 2^(radix * limbs), and U a multiple of p just below R/16. A Residue<F, Lo, Hi> has signed
+// limbs and a value in [Lo U, Hi U]. Sums only widen the type. Carries and reductions happen when a
+// residue is multiplied or stored, and only as far as its type says that they must.
+//
+// Nothing here branches on a value. Lanes are independent, and any arguments may alias.
+#pragma once
+
+#include <algorithm>
+
+#include "support/base.hpp"
+
+namespace batchsig {
+
+// If kCarried, the limbs are in [0, 2^radix). The defaults are the form in which values are stored.
+template <class F, int kLo = 0, int kHi = 2, bool kCarried = true>
+struct Residue {
+  using Stored = Residue<F>;
+  static constexpr int kSpan = kHi - std::min(kLo, 0);
+
+  alignas(sizeof(typename F::Word)) typename F::Word limb[F::kLimbs];
+
+  template <class T>
+    requires std::is_same_v<T, Stored>
+  BATCHSIG_INLINE operator T() const {  // NOLINT(google-explicit-constructor)
+    Stored x;
+    copy_to(x);
+    if constexpr (kLo < 0 || kHi > 2) F::subtract_units(x.limb);
+    F::carry(x.limb);
+    F::check_bound(x.limb, 2);
+    return x;
+  }
+
+  template <class T>
+  BATCHSIG_INLINE void copy_to(T& other) const {
+    BATCHSIG_UNROLL
+    for (int i = 0; i < F::kLimbs; ++i) other.limb[i] = limb[i];
+  }
+
+  // The same residue in [0, kSpan U], with limbs that the multiplier accepts.
+  BATCHSIG_INLINE Stored as_factor() const {
+    static_assert(kSpan <= 16);
+    Stored x;
+    copy_to(x);
+    if constexpr (kLo < 0) F::add_units(x.limb, -kLo);
+    if constexpr (!kCarried && (kChecked || F::Lanes::kNeedsCarriedFactors)) F::carry(x.limb);
+    F::check_bound(x.limb, kSpan);
+    return x;
+  }
+};
+
+template <class F, int kLo, int kHi>
+using Loose = Residue<F, kLo, kHi, false>;
+
+template <class F, int A, int B, bool S, int C, int D, bool T>
+BATCHSIG_INLINE auto operator+(const Residue<F, A, B, S>& a, const Residue<F, C, D, T>& b) {
+  Loose<F, A + C, B + D> sum;
+  BATCHSIG_UNROLL
+  for (int i = 0; i < F::kLimbs; ++i) sum.limb[i] = a.limb[i] + b.limb[i];
+  return sum;
+}
+
+template <class F, int A, int B, bool S, int C, int D, bool T>
+BATCHSIG_INLINE auto operator-(const Residue<F, A, B, S>& a, const Residue<F, C, D, T>& b) {
+  Loose<F, A - D, B - C> difference;
+  BATCHSIG_UNROLL
+  for (int i = 0; i < F::kLimbs; ++i) difference.limb[i] = a.limb[i] - b.limb[i];
+  return difference;
+}
+
+template <int K, class F, int A, int B, bool S>
+BATCHSIG_INLINE auto times(const Residue<F, A, B, S>& a) {
+  Loose<F, K * A, K * B> multiple;
+  BATCHSIG_UNROLL
+  for (int i = 0; i < F::kLimbs; ++i) multiple.limb[i] = a.limb[i] * K;
+  return multiple;
+}
+
+template <class F, int A, int B, bool S, int C, int D, bool T>
+BATCHSIG_INLINE auto select(Mask mask, const Residue<F, A, B, S>& yes,
+                            const Residue<F, C, D, T>& no) {
+  Residue<F, std::min(A, C), std::max(B, D), S && T> x;
+  BATCHSIG_UNROLL
+  for (int i = 0; i < F::kLimbs; ++i) x.limb[i] = F::Lanes::select(mask, yes.limb[i], no.limb[i]);
+  return x;
+}
+
+template <class F, int A, int B, bool S>
+BATCHSIG_INLINE auto negate_if(Mask mask, const Residue<F, A, B, S>& a) {
+  Loose<F, -B, -A> negative;
+  BATCHSIG_UNROLL
+  for (int i = 0; i < F::kLimbs; ++i) negative.limb[i] = -a.limb[i];
+  return select(mask, negative, a);
+}
+
+// The Montgomery product of values below a U and b U is below a b U^2 / R + p, which is at most 2 U
+// if a b <= 16. Otherwise the wider factor is reduced first.
+template <class F, int A, int B, bool S, int C, int D, bool T>
+BATCHSIG_INLINE typename F::Product operator*(const Residue<F, A, B, S>& a,
+                                              const Residue<F, C, D, T>& b) {
+  constexpr int kLeft = Residue<F, A, B, S>::kSpan, kRight = Residue<F, C, D, T>::kSpan;
+  if constexpr (kLeft * kRight <= 16) {
+    return F::multiply(a.as_factor(), b.as_factor());
+  } else if constexpr (kLeft >= kRight) {
+    const Residue<F> reduced = a;
+    return reduced * b;
+  } else {
+    return b * a;
+  }
+}
+
+template <class F, int A, int B, bool S>
+BATCHSIG_INLINE typename F::Product square(const Residue<F, A, B, S>& a) {
+  if constexpr (Residue<F, A, B, S>::kSpan <= 4) {
+    return F::multiply(a.as_factor());
+  } else {
+    const Residue<F> reduced = a;
+    return square(reduced);
+  }
+}
+
+template <class F, int A, int B, bool S>
+BATCHSIG_INLINE Mask is_zero(const Residue<F, A, B, S>& a) {
+  return F::zero_lanes(a);
+}
+
+}  // namespace batchsig

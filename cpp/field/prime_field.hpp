@@ -1,0 +1,288 @@
+// Montgomery arithmetic modulo an odd prime, in any kind of lanes.
+//
+// A fixed modulus is written in signed digits, most of which are then zero. Since every loop is
+// unrolled over those constants, each special prime gets its own short reduction from this one code.
+#pragma once
+
+#include <type_traits>
+
+#include "field/moduli.hpp"
+#include "field/prime_element.hpp"
+#include "support/euclid.hpp"
+
+namespace batchsig {
+
+template <class LanesType, class Modulus>
+class PrimeField {
+ public:
+  using Lanes = LanesType;
+  using Word = typename Lanes::Word;
+  static constexpr int kRadix = Lanes::kRadix;
+  static constexpr int kLimbs = ceil_div(Modulus::kBits + 4, kRadix);
+  static constexpr int kWords = ceil_div(Modulus::kBits, 64);  // In an integer read or written.
+  using Element = Residue<PrimeField>;
+  using Product = Residue<PrimeField, 0, 2, !Lanes::kSplitsProducts>;
+
+  static bool accepts(const Int& p) {
+    if constexpr (Modulus::kFixed) return p == Modulus::kValue;
+    return p.bits() <= Modulus::kBits;
+  }
+
+  explicit PrimeField(const Int& p) : p_(p), constants_(p, Modulus::kFixed) {
+    Int power = 1;
+    for (Limbs& limbs : powers_of_r_) {
+      for (int i = 0; i < kRadix * kLimbs; ++i) power = add_mod(power, power, p);
+      limbs = Constants::split(power);
+    }
+  }
+
+  // Makes this the field of the calling thread's elements. Every entry to a kernel calls it.
+  void activate() const {
+    if constexpr (!Modulus::kFixed) active_ = &constants_;
+  }
+
+  BATCHSIG_INLINE Element one() const { return splat(powers_of_r_[0]); }
+
+  // From any integer of Modulus::kBits bits.
+  BATCHSIG_INLINE Element from_words(const Word* words) const {
+    Element x;
+    BATCHSIG_UNROLL
+    for (int i = 0; i < kLimbs; ++i) {
+      const int at = i * kRadix / 64, shift = i * kRadix % 64;
+      Word limb = at < kWords ? Lanes::shift_in_zeros(words[at], shift) : Word{};
+      if (shift + kRadix > 64 && at + 1 < kWords) limb |= words[at + 1] << (64 - shift);
+      x.limb[i] = limb & kLimbMask;
+    }
+    return multiply(x, splat(powers_of_r_[1]));  // Below R p / R + p, however large x is.
+  }
+
+  // To the integer in [0, p).
+  BATCHSIG_INLINE void to_words(const Element& a, Word* words) const {
+    const Element x = leave_montgomery_form(a);
+    const Mask below_p = differs_from_p(x);
+    BATCHSIG_UNROLL
+    for (int i = 0; i < kWords; ++i) words[i] = Word{};
+    BATCHSIG_UNROLL
+    for (int i = 0; i < kLimbs; ++i) {
+      const int at = i * kRadix / 64, shift = i * kRadix % 64;
+      const Word limb = Lanes::select(below_p, x.limb[i], Word{});
+      if (at < kWords) words[at] |= limb << shift;
+      if (shift + kRadix > 64 && at + 1 < kWords) words[at + 1] |= limb >> (64 - shift);
+    }
+  }
+
+  // For an element that is the same in every lane, and not zero. Takes variable time.
+  Element invert_uniform(const Element& a) const {
+    Word words[kWords];
+    to_words(a, words);
+    Int x;
+    for (int i = 0; i < kWords; ++i) x.word[i] = static_cast<u64>(Lanes::lane(words[i], 0));
+    return splat(Constants::split(invert_mod(x, p_))) * splat(powers_of_r_[1]);
+  }
+
+  // What follows serves prime_element.hpp, which keeps to the bounds.
+
+  BATCHSIG_INLINE static Product multiply(const Element& a, const Element& b) {
+    if constexpr (kInline) return reduce(Multiplication{a, b});
+    return multiply_by_call(a, b);
+  }
+
+  BATCHSIG_INLINE static Product multiply(const Element& a) {
+    if constexpr (kInline) return reduce(Squaring{a});
+    return square_by_call(a);
+  }
+
+  [[gnu::noinline]] static Mask zero_lanes(const Element& a) {
+    const Element x = leave_montgomery_form(a);
+    Word any{};
+    for (int i = 0; i < kLimbs; ++i) any |= x.limb[i];
+    return (Lanes::nonzero(any) & differs_from_p(x)) ^ ((1U << Lanes::kCount) - 1);
+  }
+
+  BATCHSIG_INLINE static void carry(Word* limb) {
+    BATCHSIG_UNROLL
+    for (int i = 0; i + 1 < kLimbs; ++i) {
+      limb[i + 1] += limb[i] >> kRadix;
+      limb[i] &= kLimbMask;
+    }
+  }
+
+  BATCHSIG_INLINE static void add_units(Word* limb, int count) {
+    const Constants& c = constants();
+    BATCHSIG_UNROLL
+    for (int i = 0; i < kLimbs; ++i) limb[i] += count * c.unit[i];
+  }
+
+  // Subtracts q U for q = floor(value / U - 1/2), which leaves [U/2, 3U/2). The top limb alone gives
+  // q: that is off by less than 2^-6 U for values within 32 U, and the result stays in [0, 2U].
+  BATCHSIG_INLINE static void subtract_units(Word* limb) {
+    const Constants& c = constants();
+    const Word top = limb[kLimbs - 1] - c.unit_top / 2;
+    Word q;
+    if constexpr (Modulus::kFixed) {
+      q = top >> (kRadix - 4);  // Each fixed prime is within 2^-31 of a power of two.
+    } else {
+      q = Lanes::scale(top >> Constants::kEstimateShift, c.unit_reciprocal) >> 32;
+    }
+    BATCHSIG_UNROLL
+    for (int i = 0; i < kLimbs; ++i) {
+      if (!Modulus::kFixed || c.unit[i] != 0) limb[i] -= Lanes::scale(q, c.unit[i]);
+    }
+  }
+
+  // Asserts, in the checked build, that the limbs are carried and the value is in [0, units U].
+  BATCHSIG_INLINE static void check_bound(const Word* limb, int units) {
+    if constexpr (kChecked) {
+      Word excess = (units * (constants().unit_top + 1) - limb[kLimbs - 1]) >> 63;
+      for (int i = 0; i < kLimbs; ++i) excess |= limb[i] >> kRadix;
+      check(Lanes::nonzero(excess) == 0, "a limb is out of bounds");
+    }
+  }
+
+ private:
+  using Wide = typename Lanes::Wide;
+  using Constants = MontgomeryConstants<kRadix, kLimbs>;
+  using Limbs = typename Constants::Limbs;
+  static constexpr i64 kLimbMask = (i64{1} << kRadix) - 1;
+  static constexpr bool kInline = Modulus::kFixed && kLimbs <= Lanes::kInlineLimbs && !kChecked;
+
+  template <class M>
+  static constexpr Constants kFixedConstants{M::kValue, true};
+  static inline thread_local const Constants* active_ = nullptr;
+
+  BATCHSIG_INLINE static const Constants& constants() {
+    if constexpr (Modulus::kFixed) return kFixedConstants<Modulus>;
+    return *active_;
+  }
+
+  BATCHSIG_INLINE static Element splat(const Limbs& limbs) {
+    Element x;
+    BATCHSIG_UNROLL
+    for (int i = 0; i < kLimbs; ++i) x.limb[i] = Lanes::splat(limbs[i]);
+    return x;
+  }
+
+  static constexpr bool is_limb(int i) { return 0 <= i && i < kLimbs; }
+
+  // Each of these three gives column k of a double-length number.
+
+  struct Multiplication {
+    const Element &a, &b;
+
+    BATCHSIG_INLINE Wide column(int k) const {
+      Wide sum{};
+      BATCHSIG_UNROLL
+      for (int i = 0; i < kLimbs; ++i) {
+        if (is_limb(k - i)) sum = Lanes::add_low(sum, a.limb[i], b.limb[k - i]);
+        if (is_limb(k - 1 - i)) sum = Lanes::add_high(sum, a.limb[i], b.limb[k - 1 - i]);
+      }
+      return sum;
+    }
+  };
+
+  struct Squaring {
+    const Element& a;
+
+    BATCHSIG_INLINE Wide column(int k) const {
+      Wide sum{};
+      BATCHSIG_UNROLL
+      for (int i = 0; i < kLimbs; ++i) {
+        const int j = k - i;
+        if (i < j && is_limb(j)) sum = Lanes::add_low(sum, a.limb[i], a.limb[j]);
+        if (i < j - 1 && is_limb(j - 1)) sum = Lanes::add_high(sum, a.limb[i], a.limb[j - 1]);
+      }
+      const Word middle = a.limb[k / 2];
+      return k % 2 == 0 ? Lanes::add_low(sum + sum, middle, middle)
+                        : Lanes::add_high(sum + sum, middle, middle);
+    }
+  };
+
+  struct Unchanged {
+    const Element& a;
+
+    BATCHSIG_INLINE Wide column(int k) const { return is_limb(k) ? Lanes::widen(a.limb[k]) : Wide{}; }
+  };
+
+  // (T + m p) / R, for the m in [0, R) that makes the division exact. Column k fixes m[k].
+  template <class Number>
+  BATCHSIG_INLINE static Product reduce(const Number& t) {
+    const Constants& c = constants();
+    const bool trivial = Modulus::kFixed && c.inverse == 1;  // Then digit[0] is -1.
+    const Word low_digit = Lanes::splat(-c.digit[0]);
+    Word m[kLimbs];
+    Wide carry{};
+    Product x;
+    BATCHSIG_UNROLL
+    for (int k = 0; k < 2 * kLimbs; ++k) {
+      Wide sum = t.column(k), debit{};
+      BATCHSIG_UNROLL
+      for (int i = 0; i < kLimbs; ++i) {
+        if (i >= k) continue;
+        if (is_limb(k - 1 - i) && !(trivial && i == k - 1)) {
+          add_term<true>(sum, debit, m[i], c, k - 1 - i);
+        }
+        if (is_limb(k - i)) add_term<false>(sum, debit, m[i], c, k - i);
+      }
+      sum = sum + carry - debit;
+
+      if (k < kLimbs) {
+        const Word low = Lanes::narrow(sum);
+        m[k] = trivial ? low : Lanes::multiply_low(low, Lanes::splat(c.inverse));
+        if constexpr (!Lanes::kSplitsProducts) {
+          m[k] &= kLimbMask;
+          // A term below 2^kRadix would only clear the bits that the shift drops anyway.
+          if (!trivial) sum -= Lanes::add_low(Wide{}, m[k], low_digit);
+        }
+        carry = sum >> kRadix;
+      } else if (Lanes::kSplitsProducts || k == 2 * kLimbs - 1) {
+        x.limb[k - kLimbs] = Lanes::narrow(sum);
+        carry = Wide{};
+      } else {
+        x.limb[k - kLimbs] = Lanes::narrow(sum) & kLimbMask;
+        carry = sum >> kRadix;
+      }
+    }
+    return x;
+  }
+
+  // Adds half of m * digit[j] to sum - debit.
+  template <bool kHigh>
+  BATCHSIG_INLINE static void add_term(Wide& sum, Wide& debit, Word m, const Constants& c, int j) {
+    const i64 digit = c.digit[j];
+    if (Modulus::kFixed && digit == 0) return;
+    const bool negative = Modulus::kFixed ? digit < 0 : j == 0;
+    const Word size = Lanes::splat(negative ? -digit : digit);
+    const Wide before = negative ? debit : sum;
+    const Wide after = kHigh ? Lanes::add_high(before, m, size) : Lanes::add_low(before, m, size);
+    if (negative) {
+      debit = after;
+    } else {
+      sum = after;
+    }
+  }
+
+  [[gnu::noinline]] static Product multiply_by_call(const Element& a, const Element& b) {
+    return reduce(Multiplication{a, b});
+  }
+
+  [[gnu::noinline]] static Product square_by_call(const Element& a) { return reduce(Squaring{a}); }
+
+  // a / R, in [0, p].
+  [[gnu::noinline]] static Element leave_montgomery_form(const Element& a) {
+    return reduce(Unchanged{a});
+  }
+
+  BATCHSIG_INLINE static Mask differs_from_p(const Element& x) {
+    const Constants& c = constants();
+    Word difference{};
+    BATCHSIG_UNROLL
+    for (int i = 0; i < kLimbs; ++i) difference |= x.limb[i] ^ c.plain[i];
+    return Lanes::nonzero(difference);
+  }
+
+  Int p_;
+  Constants constants_;
+  std::array<Limbs, 2> powers_of_r_{};  // R and R^2, modulo p.
+};
+
+}  // namespace batchsig

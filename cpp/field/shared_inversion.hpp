@@ -1,0 +1,39 @@
+// Many inverses for the price of one. No input may be zero in any lane: it would spoil them all.
+#pragma once
+
+#include "support/base.hpp"
+
+namespace batchsig {
+
+// Multiplies lanes together in pairs until all hold the same product, and inverts that.
+template <class F>
+typename F::Element invert_lanes(const F& field, typename F::Element product) {
+  typename F::Element others = field.one();
+  for (int distance = 1; distance < F::Lanes::kCount; distance *= 2) {
+    typename F::Element partner;
+    for (int i = 0; i < F::kLimbs; ++i) {
+      partner.limb[i] = F::Lanes::exchange(product.limb[i], distance);
+    }
+    others = others * partner;
+    product = product * partner;
+  }
+  return field.invert_uniform(product) * others;
+}
+
+// Montgomery's trick, at three multiplications each. `out` and `in` must not overlap.
+template <class F>
+void invert_blocks(const F& field, typename F::Element* out, const typename F::Element* in,
+                   size_t count) {
+  typename F::Element running = field.one();
+  for (size_t i = 0; i < count; ++i) {
+    out[i] = running;
+    running = running * in[i];
+  }
+  running = invert_lanes(field, running);
+  for (size_t i = count; i-- > 0;) {
+    out[i] = out[i] * running;
+    running = running * in[i];
+  }
+}
+
+}  // namespace batchsig

@@ -1,0 +1,14 @@
+// Compression functions that need optional x86 instructions. The caller checks the CPU.
+#pragma once
+
+#include "support/base.hpp"
+
+namespace batchsig {
+
+void sha256_compress_ni(u32* state, const u8* block, const u32* constants);
+
+// One block for each of eight or four messages. Word i of message j is state[i * lanes + j].
+void sha512_compress_avx512(u64* state, const u8* const* blocks, const u64* constants);
+void sha512_compress_avx2(u64* state, const u8* const* blocks, const u64* constants);
+
+}  // namespace batchsig

@@ -1,0 +1,50 @@
+// Scalar multiplication on one curve, by whichever method suits it. Safe to share among threads.
+#pragma once
+
+#include <atomic>
+
+#include "mult/koblitz.hpp"
+#include "mult/straus.hpp"
+
+namespace batchsig {
+
+class Multiplier {
+ public:
+  explicit Multiplier(const Curve& curve);
+  Multiplier(const Multiplier&) = delete;
+  Multiplier& operator=(const Multiplier&) = delete;
+  ~Multiplier();
+
+  // In all that follow, u is either empty or has a scalar in [0, n) for each sum.
+
+  // u G + v P. Where the curve has an endomorphism, P must lie in the subgroup and v in [0, n).
+  Points multiply(std::span<const Int> u, std::span<const Int> v, std::span<const Ref> points) const;
+  // u G plus the terms, all of it doubled `doublings` times.
+  Points combine(std::span<const Int> u, std::vector<Term> terms, int doublings = 0) const;
+
+  // k P + l Q, for any points.
+  Points sum_of_two(std::span<const Int> k, std::span<const Ref> p, std::span<const Int> l,
+                    std::span<const Ref> q) const;
+
+  // Whether n P is neutral, for points of the curve.
+  Flags in_subgroup(std::span<const Ref> points) const;
+
+  // What `multiply` costs without u, in the units of `Costs`.
+  double variable_base_cost() const;
+  const std::optional<Lattice>& glv() const { return glv_; }
+  const std::optional<Koblitz>& koblitz() const { return koblitz_; }
+
+  const Curve& curve;
+
+ private:
+  const Tables& generator_table(size_t uses) const;
+
+  std::optional<Lattice> glv_;
+  std::optional<Koblitz> koblitz_;
+  // The wide table is built once it has been earned. No lock guards it, so a fork cannot strand one.
+  Tables narrow_table_;
+  mutable std::atomic<const Tables*> wide_table_ = nullptr;
+  mutable std::atomic<size_t> uses_ = 0;
+};
+
+}  // namespace batchsig

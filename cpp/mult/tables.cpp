@@ -1,0 +1,76 @@
+#include "mult/tables.hpp"
+
+namespace batchsig {
+
+int greatest_length(std::span<const Int> scalars) {
+  Int all;
+  for (const Int& scalar : scalars) {
+    // The complement of a negative scalar is its magnitude less one, which serves Booth's digits.
+    const u64 flip = scalar.is_negative() ? ~u64{0} : 0;
+    for (int i = 0; i < Int::kWords; ++i) all.word[i] |= scalar.word[i] ^ flip;
+  }
+  return all.bits();
+}
+
+Layout Layout::for_one_use(const Costs& costs, int bits) {
+  const auto cost = [&](int width) {
+    return (1 << (width - 1)) * costs.table_entry + windows_for(bits, width) * costs.addition;
+  };
+  int width = 1;
+  while (cost(width + 1) < cost(width)) ++width;
+  return {width};
+}
+
+Tables::Tables(const Curve& curve, std::span<const Ref> points, Layout layout)
+    : layout_(layout),
+      count_(points.size()),
+      entries_(count_ * layout.entries(), curve.group().row_words) {
+  for (int tooth = 0; tooth < layout.teeth; ++tooth) {
+    Plan plan(count_, 2);
+    if (tooth == 0) {
+      plan.add_round(points);
+    } else {
+      plan.add_round(entries_.slice((tooth - 1) * count_, count_).refs());
+      plan.add_round(count_, layout.spacing * layout.width);
+    }
+    curve.group().run(plan, entries_.slice(tooth * count_, count_));
+  }
+
+  // Adding the last multiple to all that there are doubles their number.
+  const size_t bases = count_ * layout.teeth;
+  for (size_t known = bases; known < entries_.size(); known *= 2) {
+    Plan plan(known, 2);
+    plan.add_round(entries_.slice(0, known).refs());
+    Ref* last = plan.refs(plan.add_round(known));
+    for (size_t at = 0; at < known; at += bases) {
+      std::copy_n(plan.refs(0) + known - bases, bases, last + at);
+    }
+    curve.group().run(plan, entries_.slice(known, known));
+  }
+  has_neutral_ = count_ > 0 && std::memchr(&entries_.neutral(0), 1, entries_.size()) != nullptr;
+}
+
+TableView Tables::view(size_t i) const {
+  return {entries_.row(i), has_neutral_ ? &entries_.neutral(i) : nullptr, count_};
+}
+
+std::vector<TableView> Tables::views() const {
+  std::vector<TableView> all(count_);
+  for (size_t i = 0; i < count_; ++i) all[i] = view(i);
+  return all;
+}
+
+Tables Tables::extract(const Curve& curve, size_t i) const {
+  Tables own = *this;
+  if (count_ == 1) return own;
+  const size_t words = curve.group().row_words;
+  own.count_ = 1;
+  own.entries_ = Points(layout_.entries(), words);
+  for (size_t entry = 0; entry < layout_.entries(); ++entry) {
+    std::copy_n(entries_.row(entry * count_ + i), words, own.entries_.row(entry));
+    own.entries_.neutral(entry) = entries_.neutral(entry * count_ + i);
+  }
+  return own;
+}
+
+}  // namespace batchsig

@@ -1,0 +1,64 @@
+// Tables of multiples of points, and the signed digits that index them.
+#pragma once
+
+#include "curve/curve.hpp"
+
+namespace batchsig {
+
+// Booth's digit of `width` bits at bit `position` of a scalar of either sign. It lies within
+// 2^(width - 1) of zero, and windows_for() such digits sum to the scalar.
+inline int signed_digit(const Int& scalar, int position, int width) {
+  u64 bits = scalar.word[0] << 1;
+  if (position > 0) {
+    std::memcpy(&bits, scalar.bytes() + (position - 1) / 8, sizeof bits);
+    bits >>= (position - 1) % 8;
+  }
+  const auto window = static_cast<int>(bits & ((u64{2} << width) - 1));
+  return ((window + 1) >> 1) - (window >> width << width);
+}
+
+inline int windows_for(int bits, int width) { return bits / width + 1; }
+
+// The most bits in any scalar's magnitude.
+int greatest_length(std::span<const Int> scalars);
+
+// A table of P holds j 2^(i spacing width) P, for j from 1 to 2^(width - 1) and i < teeth.
+// One tooth serves Straus's method. With a tooth for every window, no doubling is left.
+struct Layout {
+  int width, teeth = 1, spacing = 1;
+
+  static Layout fixed_base(int bits, int width) { return {width, windows_for(bits, width)}; }
+  // The single tooth that is cheapest for one multiplication.
+  static Layout for_one_use(const Costs& costs, int bits);
+
+  size_t entries() const { return static_cast<size_t>(teeth) << (width - 1); }
+  size_t bytes(const Curve& curve) const { return entries() * (8 * curve.group().row_words + 1); }
+};
+
+// One point's table. Entry (j - 1) teeth + i is the multiple j of tooth i.
+struct TableView {
+  const u64* rows;
+  const u8* neutral;  // Null if no entry is neutral, as is all but certain.
+  size_t step;        // Points from one entry to the next.
+};
+
+class Tables {
+ public:
+  Tables(const Curve& curve, std::span<const Ref> points, Layout layout);
+
+  const Layout& layout() const { return layout_; }
+  TableView view(size_t i) const;
+  std::vector<TableView> views() const;
+  // The point that table i was made from.
+  Ref base(size_t i) const { return entries_[i]; }
+  // Table i, in memory of its own.
+  Tables extract(const Curve& curve, size_t i) const;
+
+ private:
+  Layout layout_;
+  size_t count_;
+  Points entries_;
+  bool has_neutral_ = false;
+};
+
+}  // namespace batchsig

@@ -1,0 +1,70 @@
+// The ring in which the unknown roots z_1, ..., z_t (see curve.hpp) are symbols.
+#pragma once
+
+#include "curve/affine_law.hpp"
+#include "curve/curve.hpp"
+
+namespace batchsig {
+
+// Coefficient m belongs to the product of the symbols whose bits are set in m. An absent one is 0.
+using Coefficients = std::vector<std::optional<Column>>;
+
+class SymbolRing;
+
+struct Symbolic {
+  const SymbolRing* ring;
+  Coefficients coefficients;
+};
+
+Symbolic operator+(const Symbolic& a, const Symbolic& b);
+Symbolic operator-(const Symbolic& a, const Symbolic& b);
+Symbolic operator-(const Symbolic& a);
+Symbolic operator*(const Symbolic& a, const Symbolic& b);
+inline Symbolic square(const Symbolic& a) { return a * a; }
+
+class SymbolRing {
+ public:
+  // One symbol for each abscissa.
+  SymbolRing(const Curve& curve, std::span<const Column> abscissas);
+  SymbolRing(const SymbolRing&) = delete;
+  SymbolRing& operator=(const SymbolRing&) = delete;
+
+  size_t symbols() const { return f_.size(); }
+  const Column& quadratic(size_t i) const { return f_[i]; }
+
+  Symbolic constant(const Column& value) const { return monomial(0, value); }
+  Symbolic symbol(size_t i) const { return monomial(size_t{1} << i, curve.one); }
+  // An element of the ring whose symbols are ours from `first` on.
+  Symbolic embed(const Symbolic& a, size_t first) const;
+
+  // The product of an element's values at all choices of the roots.
+  Column norm(const Symbolic& a) const;
+  Column evaluate(const Symbolic& a, std::span<const Column> roots) const;
+
+  // The sum of all the points, as (abscissa, ordinate), or `start` less that sum. Sets `degenerate`
+  // where a denominator has norm 0: there the result means nothing.
+  Pair<Symbolic> sum_of_points(const Affine* start, Flags& degenerate) const;
+
+  // The even elements are those that negating all points leaves alone. They have a basis of half
+  // the size, which starts with 1.
+  Symbolic even_basis(size_t index) const;
+  Coefficients even_coordinates(const Symbolic& a) const;
+
+  Coefficients multiply(std::span<const std::optional<Column>> a,
+                        std::span<const std::optional<Column>> b) const;
+
+  const Curve& curve;
+
+ private:
+  Symbolic monomial(size_t index, const Column& value) const;
+  Coefficients conjugate(Coefficients a) const;
+  Coefficients down(const Coefficients& a) const;
+  Coefficients invert(const Coefficients& a, Flags& degenerate) const;
+  Symbolic divide(const Fraction<Symbolic, Symbolic>& fraction, Flags& degenerate) const;
+  Pair<Symbolic> add(const Pair<Symbolic>& p, const Pair<Symbolic>& q, Flags& degenerate) const;
+
+  bool binary_;
+  std::vector<Column> abscissas_, f_;
+};
+
+}  // namespace batchsig

@@ -1,0 +1,151 @@
+#include "scheme/ecdsa.hpp"
+
+namespace batchsig {
+namespace {
+
+Rule rule_for(SignatureFormat format, bool sign_blind) {
+  const bool standard = format == SignatureFormat::kDer || format == SignatureFormat::kRaw;
+  return {.has_sign = !standard && !sign_blind, .modulo_order = standard};
+}
+
+}  // namespace
+
+Ecdsa::Ecdsa(const Multiplier& multiplier, Level level, Hash hash, SignatureFormat format,
+             bool low_s, bool sign_blind)
+    : Scheme(multiplier, level, rule_for(format, sign_blind)),
+      parser(curve.params, format, low_s),
+      hash_(hash),
+      format_(format) {}
+
+Ecdsa::Completed Ecdsa::complete(std::span<const EncodedPoint> points) const {
+  Ints xs, ys;
+  Flags signs;
+  Indices compressed;
+  xs.reserve(points.size());
+  ys.reserve(points.size());
+  for (const EncodedPoint& point : points) {
+    if (!point.has_y) {
+      compressed.push_back(static_cast<u32>(xs.size()));
+      signs.push_back(point.sign);
+    }
+    xs.push_back(point.x);
+    ys.push_back(point.y);
+  }
+  const Column x(curve.field(), xs);
+  Flags possible(points.size(), 1);
+  if (!compressed.empty()) {
+    Column y = curve.lift(x.gather(compressed), signs).ordinate;
+    if (curve.params.model == Model::kBinary) {
+      // The point of order 2 is (0, sqrt(b)), whatever the sign.
+      y = select(is_zero(x.gather(compressed)), square(curve.b, curve.params.field_bits() - 1), y);
+    } else {
+      scatter(~(is_zero(y) & signs), compressed, possible);  // y = 0 cannot be odd.
+    }
+    scatter(y.values(), compressed, ys);
+  }
+  const Column y(curve.field(), ys);
+  return {x, y, curve.contains(x, y) & possible};
+}
+
+DecodedKeys Ecdsa::decode_keys(std::span<const Bytes> keys) const {
+  const Int field_size = curve.params.field_size();
+  const size_t field_bytes = curve.params.field_bytes();
+  Faults faults(keys.size());
+  std::vector<EncodedPoint> points(keys.size());
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (!parse_point(keys[i], field_bytes, true, points[i])) {
+      faults[i] = Fault::kKeyEncoding;
+    } else if (points[i].x >= field_size || points[i].y >= field_size) {
+      faults[i] = Fault::kKeyRange;
+    }
+    if (faults[i] != Fault::kNone) points[i] = {curve.params.gx, curve.params.gy, true, false};
+  }
+  const auto [x, y, on_curve] = complete(points);
+  note(faults, ~on_curve, Fault::kKeyOffCurve);
+  const Points packed = curve.pack(x, y);
+  if (curve.params.cofactor > 1) {
+    for (const u32 i : where(~on_curve)) packed.neutral(i) = 1;
+    note(faults, ~multiplier.in_subgroup(packed.refs()), Fault::kKeySubgroup);
+  }
+  return {faults, packed.refs(), packed};
+}
+
+Fault Ecdsa::check_digest(Bytes message) const {
+  if (hash_ != Hash::kPrehashed) return Fault::kNone;
+  const size_t size = message.size();
+  const bool usual = size == 20 || size == 28 || size == 48 || size == 64;
+  return size == 32 || (usual && format_ != SignatureFormat::kEthereum) ? Fault::kNone
+                                                                        : Fault::kDigestLength;
+}
+
+// Each digest's leading bits, as many as n has.
+Ints Ecdsa::digests(const Chunk& chunk, std::span<const u32> items) const {
+  const int order_bits = curve.params.n.bits();
+  const size_t order_bytes = curve.params.order_bytes();
+  Ints values;
+  values.reserve(items.size());
+  const auto add = [&](Bytes digest) {
+    digest = digest.first(std::min(digest.size(), order_bytes));
+    const int excess = 8 * static_cast<int>(digest.size()) - order_bits;
+    values.push_back(Int::from_big_endian(digest));
+    if (excess > 0) values.back() = values.back() >> excess;
+  };
+
+  if (hash_ > Hash::kSha256d) {
+    for (const u32 item : items) {
+      const Bytes message = chunk.messages[item];
+      hash_ == Hash::kKeccak256 ? add({keccak256(message).data(), 32}) : add(message);
+    }
+    return values;
+  }
+  const int bits = std::array{224, 256, 384, 512, 256}[static_cast<size_t>(hash_)];
+  std::vector<Message> messages(items.size());
+  for (size_t i = 0; i < items.size(); ++i) messages[i][0] = chunk.messages[items[i]];
+  std::vector<Digest> hashed = sha2(bits, messages, level);
+  if (hash_ == Hash::kSha256d) {
+    for (size_t i = 0; i < items.size(); ++i) messages[i][0] = {hashed[i].data(), 32};
+    hashed = sha2(bits, messages, level);
+  }
+  for (const Digest& digest : hashed) add({digest.data(), static_cast<size_t>(bits / 8)});
+  return values;
+}
+
+void Ecdsa::read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
+                 Faults& faults) const {
+  Signature signature;
+  std::vector<EncodedPoint> nonces;
+  Ints r, s;
+  r.reserve(items.size());
+  s.reserve(items.size());
+  const bool in_full = format_ == SignatureFormat::kPoint;
+  Indices passed = sift(
+      chunk, items, faults, [&](Bytes bytes) { return parser.parse(bytes, signature); },
+      [&](Bytes message) { return check_digest(message); },
+      [&](u32) {
+        r.push_back(signature.r);
+        s.push_back(signature.s);
+        if (in_full) return nonces.push_back(signature.nonce);
+        claims.abscissa.push_back(signature.nonce.x);
+        claims.sign.push_back(signature.nonce.sign);
+      });
+
+  if (in_full) {  // R is checked here, and its claim carries the ordinate.
+    const auto [x, y, on_curve] = complete(nonces);
+    const Indices kept = where(on_curve);
+    for (const u32 i : where(~on_curve)) faults[passed[i]] = Fault::kMismatch;
+    append(claims.abscissa, gather(x.values(), kept));
+    append(claims.ordinate, gather(y.values(), kept));
+    append(claims.sign, gather(curve.signs({x, y, {}}), kept));
+    passed = gather(passed, kept);
+    r = gather(r, kept);
+    s = gather(s, kept);
+  }
+
+  const Field& scalars = curve.scalars();
+  const Column w = inverse(Column(scalars, s));
+  (Column(scalars, digests(chunk, passed)) * w).append_values(claims.u);
+  (Column(scalars, r) * w).append_values(claims.v);
+  append(claims.item, passed);
+}
+
+}  // namespace batchsig

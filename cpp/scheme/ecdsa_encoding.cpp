@@ -1,0 +1,115 @@
+#include "scheme/ecdsa_encoding.hpp"
+
+#include <optional>
+
+#include "support/euclid.hpp"
+
+namespace batchsig {
+namespace {
+
+// Takes one element off the front, if it has this tag and a minimal length below 256.
+std::optional<Bytes> take_der(Bytes& bytes, u8 tag) {
+  if (bytes.size() < 2 || bytes[0] != tag) return {};
+  size_t header = 2, length = bytes[1];
+  if (length >= 0x80) {
+    if (length != 0x81 || bytes.size() < 3 || bytes[2] < 0x80) return {};
+    length = bytes[header++];
+  }
+  if (bytes.size() < header + length) return {};
+  const Bytes contents = bytes.subspan(header, length);
+  bytes = bytes.subspan(header + length);
+  return contents;
+}
+
+// A negative or huge integer becomes 0, which is out of range too.
+bool take_der_integer(Bytes& bytes, Int& out) {
+  const std::optional<Bytes> contents = take_der(bytes, 0x02);
+  if (!contents || contents->empty()) return false;
+  const Bytes digits = *contents;
+  const bool negative = digits[0] >= 0x80;
+  if (digits.size() > 1 && digits[0] == (digits[1] < 0x80 ? 0x00 : 0xFF)) return false;
+  out = negative || digits.size() > sizeof(Int) ? 0 : Int::from_big_endian(digits);
+  return true;
+}
+
+bool parse_der(Bytes bytes, Signature& out) {
+  std::optional<Bytes> sequence = take_der(bytes, 0x30);
+  return sequence && bytes.empty() && take_der_integer(*sequence, out.r) &&
+         take_der_integer(*sequence, out.s) && sequence->empty();
+}
+
+}  // namespace
+
+bool parse_point(Bytes bytes, size_t field_bytes, bool bare, EncodedPoint& out) {
+  const bool compressed = bytes.size() == field_bytes + 1;
+  if (compressed || bytes.size() == 2 * field_bytes + 1) {
+    if (compressed ? (bytes[0] | 1) != 3 : bytes[0] != 4) return false;
+    out.sign = bytes[0] == 3;
+    bytes = bytes.subspan(1);
+  } else if (!bare || bytes.size() != 2 * field_bytes) {
+    return false;
+  }
+  out.x = Int::from_big_endian(bytes.first(field_bytes));
+  out.y = Int::from_big_endian(bytes.subspan(field_bytes));
+  out.has_y = !compressed;
+  return true;
+}
+
+SignatureParser::SignatureParser(const CurveParams& curve, SignatureFormat format, bool low_s)
+    : format_(format),
+      field_bytes_(curve.field_bytes()),
+      order_bytes_(curve.order_bytes()),
+      n_(curve.n),
+      field_size_(curve.field_size()),
+      greatest_s_(low_s ? curve.n >> 1 : curve.n) {}
+
+Fault SignatureParser::parse(Bytes bytes, Signature& out) const {
+  Bytes v;
+  if (const Fault fault = split(bytes, out, v); fault != Fault::kNone) return fault;
+  if (out.r.is_zero() || out.r >= n_ || out.s.is_zero() || out.s >= n_) return Fault::kSignatureRange;
+  if (out.s > greatest_s_) return Fault::kHighS;
+  if (format_ != SignatureFormat::kPoint) out.nonce.x = out.r;
+  return v.empty() ? Fault::kNone : apply_recovery_id(v, out);
+}
+
+Fault SignatureParser::split(Bytes bytes, Signature& out, Bytes& v) const {
+  if (format_ == SignatureFormat::kDer) {
+    return parse_der(bytes, out) ? Fault::kNone : Fault::kSignatureEncoding;
+  }
+  if (format_ == SignatureFormat::kPoint) {
+    if (bytes.size() < order_bytes_ ||
+        !parse_point(bytes.first(bytes.size() - order_bytes_), field_bytes_, false, out.nonce)) {
+      return Fault::kSignatureEncoding;
+    }
+    if (out.nonce.x >= field_size_ || out.nonce.y >= field_size_) return Fault::kSignatureRange;
+    out.r = divide(out.nonce.x, n_).remainder;
+    out.s = Int::from_big_endian(bytes.last(order_bytes_));
+    return Fault::kNone;
+  }
+
+  const size_t least = 2 * order_bytes_ + (format_ == SignatureFormat::kRecoverable ? 1 : 0);
+  const size_t most = least + (format_ == SignatureFormat::kEthereum ? 32 : 0);
+  if (bytes.size() < least || bytes.size() > most) return Fault::kSignatureEncoding;
+  out.r = Int::from_big_endian(bytes.first(order_bytes_));
+  out.s = Int::from_big_endian(bytes.subspan(order_bytes_, order_bytes_));
+  v = bytes.subspan(2 * order_bytes_);
+  if (format_ == SignatureFormat::kEthereum && v.empty()) {  // EIP-2098: the top bit of s.
+    out.nonce.sign = out.s.bit(255);
+    out.s = out.s.low_bits(255);
+  }
+  return Fault::kNone;
+}
+
+Fault SignatureParser::apply_recovery_id(Bytes v, Signature& out) const {
+  Int id = Int::from_big_endian(v);
+  if (id == 27 || id == 28) id = id - 27;
+  if (format_ == SignatureFormat::kEthereum && id > 1) {
+    if (id < 35) return Fault::kRecoveryId;
+    id = id.bit(0) ? 0 : 1;  // EIP-155: 35 + 2 chain + sign.
+  }
+  out.nonce.sign = id.bit(0);
+  if (id > 1) out.nonce.x = out.r + n_ * (id >> 1);
+  return out.nonce.x < field_size_ ? Fault::kNone : Fault::kRecoveryId;
+}
+
+}  // namespace batchsig

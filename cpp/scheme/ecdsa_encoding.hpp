@@ -1,0 +1,40 @@
+// The encodings of ECDSA's points and signatures.
+#pragma once
+
+#include "algorithm/fault.hpp"
+#include "curve/params.hpp"
+
+namespace batchsig {
+
+enum class SignatureFormat : u8 { kDer, kRaw, kRecoverable, kPoint, kEthereum };
+
+// A point as SEC 1, 2.3.4, encodes it. It need not be on the curve.
+struct EncodedPoint {
+  Int x, y;
+  bool has_y = false, sign = false;
+};
+
+// Takes the compressed and uncompressed forms; and, if `bare` is set, x then y with no prefix.
+bool parse_point(Bytes bytes, size_t field_bytes, bool bare, EncodedPoint& out);
+
+struct Signature {
+  Int r, s;
+  EncodedPoint nonce;  // With `der` and `raw`, x is r.
+};
+
+class SignatureParser {
+ public:
+  SignatureParser(const CurveParams& curve, SignatureFormat format, bool low_s);
+
+  Fault parse(Bytes bytes, Signature& out) const;
+
+ private:
+  Fault split(Bytes bytes, Signature& out, Bytes& v) const;
+  Fault apply_recovery_id(Bytes v, Signature& out) const;
+
+  SignatureFormat format_;
+  size_t field_bytes_, order_bytes_;
+  Int n_, field_size_, greatest_s_;
+};
+
+}  // namespace batchsig

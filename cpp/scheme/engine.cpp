@@ -1,0 +1,112 @@
+#include "scheme/engine.hpp"
+
+#include "scheme/ecdsa.hpp"
+#include "support/euclid.hpp"
+
+namespace batchsig {
+namespace {
+
+void append_big_endian(std::vector<u8>& out, const Int& value, size_t width) {
+  out.resize(out.size() + width);
+  value.to_big_endian(std::span(out).last(width));
+}
+
+}  // namespace
+
+KeyRing Engine::key_ring(const Chunk& chunk, size_t total) {
+  const auto decode = [&](std::span<const Bytes> keys) { return scheme_->decode_keys(keys); };
+  return {cache_, decode, chunk.keys, chunk.size(), total};
+}
+
+Claims Engine::read(const Chunk& chunk, const KeyRing& keys, Faults& faults) const {
+  Indices items;
+  faults.resize(chunk.size());
+  items.reserve(chunk.size());
+  for (u32 item = 0; item < chunk.size(); ++item) {
+    faults[item] = keys.fault(keys.key_of(item));
+    if (faults[item] == Fault::kNone) items.push_back(item);
+  }
+  Claims claims;
+  for (Ints* numbers : {&claims.u, &claims.v, &claims.abscissa}) numbers->reserve(items.size());
+  for_each_part(items, kTile,
+                [&](std::span<const u32> part) { scheme_->read(chunk, part, claims, faults); });
+  claims.key.reserve(claims.size());
+  for (const u32 item : claims.item) claims.key.push_back(keys.key_of(item));
+  return claims;
+}
+
+Outcome Engine::verify(const Chunk& chunk, size_t total) {
+  Outcome outcome;
+  KeyRing keys = key_ring(chunk, total);
+  const Claims claims = read(chunk, keys, outcome.faults);
+  Batch batch{scheme_->multiplier, scheme_->curve, scheme_->rule, method_, claims, keys};
+  decide_all(batch);
+  for (const u32 i : where(~batch.valid)) outcome.faults[claims.item[i]] = Fault::kMismatch;
+  outcome.stats = batch.stats;
+  return outcome;
+}
+
+Faults Engine::check_keys(std::span<const Bytes> keys) const {
+  Faults faults = scheme_->decode_keys(keys).faults;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (keys[i].data() == nullptr) faults[i] = Fault::kKeyNull;
+  }
+  return faults;
+}
+
+Encodings Engine::add_recovery_ids(const Chunk& chunk) {
+  const auto& ecdsa = dynamic_cast<const Ecdsa&>(*scheme_);
+  const Curve& curve = ecdsa.curve;
+  Faults faults;
+  KeyRing keys = key_ring(chunk, chunk.size());
+  const Claims claims = read(chunk, keys, faults);
+  Encodings out(chunk.size());
+  const PointSink encode = [&](std::span<const u32> part, const Points& points) {
+    const Affine nonces = curve.unpack(points.refs());
+    const Ints xs = nonces.abscissa.values();
+    const Flags signs = curve.signs(nonces);
+    for (const u32 i : where(claims_hold(curve, ecdsa.rule, claims, part, points.refs()))) {
+      const u32 item = claims.item[part[i]];
+      Signature signature;
+      ecdsa.parser.parse(chunk.signatures[item], signature);
+      append_big_endian(out[item], signature.r, curve.params.order_bytes());
+      append_big_endian(out[item], signature.s, curve.params.order_bytes());
+      out[item].push_back(static_cast<u8>(2 * divide(xs[i], curve.params.n).quotient.word[0] + signs[i]));
+    }
+  };
+  Indices rest = all_positions(claims.size());
+  if (method_.algorithm != Algorithm::kAccelerated) {  // Its cache holds another kind of table.
+    rest = evaluate_by_tables(ecdsa.multiplier, keys, claims, rest, TableUse::kWhereCheaper, encode);
+  }
+  evaluate_in_lanes(ecdsa.multiplier, keys, claims, rest, encode);
+  return out;
+}
+
+// Q = (1/v) R - (u/v) G
+Encodings Engine::recover(const Chunk& chunk) const {
+  const Curve& curve = scheme_->curve;
+  Encodings out(chunk.size());
+  Faults faults(chunk.size());
+  for_each_part(all_positions(chunk.size()), kTile, [&](std::span<const u32> items) {
+    Claims claims;
+    scheme_->read(chunk, items, claims, faults);
+    const Nonces nonces =
+        find_nonces(scheme_->multiplier, scheme_->rule, claims, all_positions(claims.size()), true);
+    if (nonces.which.empty()) return;
+    const Column w = inverse(Column(curve.scalars(), gather(claims.v, nonces.which)));
+    const Column u = -(Column(curve.scalars(), gather(claims.u, nonces.which)) * w);
+    const Affine keys =
+        curve.unpack(scheme_->multiplier.multiply(u.values(), w.values(), nonces.points).refs());
+    const Ints xs = keys.abscissa.values(), ys = keys.ordinate.values();
+    for (const u32 i : where(~keys.neutral)) {
+      std::vector<u8>& key = out[claims.item[nonces.which[i]]];
+      key.reserve(1 + 2 * curve.params.field_bytes());
+      key.push_back(4);
+      append_big_endian(key, xs[i], curve.params.field_bytes());
+      append_big_endian(key, ys[i], curve.params.field_bytes());
+    }
+  });
+  return out;
+}
+
+}  // namespace batchsig

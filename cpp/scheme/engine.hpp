@@ -1,0 +1,41 @@
+// Judges one chunk at a time, from any number of threads. src/batchsig/_engine.py has the contract.
+#pragma once
+
+#include "algorithm/batch.hpp"
+#include "scheme/scheme.hpp"
+
+namespace batchsig {
+
+struct Outcome {
+  Faults faults;
+  Stats stats;
+};
+
+// Empty for an item that is invalid.
+using Encodings = std::vector<std::vector<u8>>;
+
+class Engine {
+ public:
+  Engine(std::unique_ptr<Scheme> scheme, const Method& method, size_t cache_bytes)
+      : scheme_(std::move(scheme)), method_(method), cache_(cache_bytes) {}
+
+  const Scheme& scheme() const { return *scheme_; }
+
+  // `total` is the size of the whole batch.
+  Outcome verify(const Chunk& chunk, size_t total);
+  Faults check_keys(std::span<const Bytes> keys) const;
+
+  // These two are for ECDSA. `recover` ignores chunk.keys.
+  Encodings add_recovery_ids(const Chunk& chunk);
+  Encodings recover(const Chunk& chunk) const;
+
+ private:
+  KeyRing key_ring(const Chunk& chunk, size_t total);
+  Claims read(const Chunk& chunk, const KeyRing& keys, Faults& faults) const;
+
+  std::unique_ptr<Scheme> scheme_;
+  Method method_;
+  KeyCache cache_;
+};
+
+}  // namespace batchsig

@@ -1,0 +1,79 @@
+// A signature scheme turns bytes into keys and claims, and makes every check of format on the way.
+#pragma once
+
+#include "algorithm/claims.hpp"
+#include "algorithm/key_ring.hpp"
+#include "hash/hash.hpp"
+
+namespace batchsig {
+
+// `keys` may hold one key for all items. Keys and signatures must not change during a call.
+struct Chunk {
+  std::span<const Bytes> keys, messages, signatures;
+
+  size_t size() const { return signatures.size(); }
+  Bytes key(size_t item) const { return keys[keys.size() == 1 ? 0 : item]; }
+};
+
+class Scheme {
+ public:
+  Scheme(const Multiplier& multiplier, Level level, Rule rule)
+      : multiplier(multiplier), curve(multiplier.curve), level(level), rule(rule) {}
+  Scheme(const Scheme&) = delete;
+  Scheme& operator=(const Scheme&) = delete;
+  virtual ~Scheme() = default;
+
+  // No key is null.
+  virtual DecodedKeys decode_keys(std::span<const Bytes> keys) const = 0;
+
+  // Each item gets either a fault, or a claim that lacks only its `key`.
+  virtual void read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
+                    Faults& faults) const = 0;
+
+  const Multiplier& multiplier;
+  const Curve& curve;
+  const Level level;  // The ceiling for hashes.
+  const Rule rule;
+
+ protected:
+  // Calls parse(signature) for each item, and returns the items without a fault. `parse` must leave
+  // its results for keep(item), which is called only if the message passes too.
+  template <class Parse, class CheckMessage, class Keep>
+  static Indices sift(const Chunk& chunk, std::span<const u32> items, Faults& faults,
+                      const Parse& parse, const CheckMessage& check_message, const Keep& keep) {
+    Indices passed;
+    passed.reserve(items.size());
+    for (const u32 item : items) {
+      const Bytes signature = chunk.signatures[item], message = chunk.messages[item];
+      Fault fault = signature.data() == nullptr ? Fault::kSignatureNull : parse(signature);
+      if (fault == Fault::kNone) {
+        fault = message.data() == nullptr ? Fault::kMessageNull : check_message(message);
+      }
+      faults[item] = fault;
+      if (fault != Fault::kNone) continue;
+      keep(item);
+      passed.push_back(item);
+    }
+    return passed;
+  }
+
+  static Fault any_message(Bytes /*message*/) { return Fault::kNone; }
+
+  // Completes keys whose faults are set so far as their bytes alone can show them.
+  DecodedKeys lift_keys(Faults faults, const Ints& abscissas, const Flags& signs) const {
+    const Column abscissa(curve.field(), abscissas);
+    const auto [ordinate, exists] = curve.lift(abscissa, signs);
+    note(faults, ~exists, Fault::kKeyOffCurve);
+    const Points points = curve.pack(abscissa, ordinate);
+    return {std::move(faults), points.refs(), points};
+  }
+
+  // Sets `fault` wherever it is flagged and is the first.
+  static void note(Faults& faults, const Flags& flags, Fault fault) {
+    for (size_t i = 0; i < flags.size(); ++i) {
+      if (flags[i] && faults[i] == Fault::kNone) faults[i] = fault;
+    }
+  }
+};
+
+}  // namespace batchsig

@@ -1,0 +1,39 @@
+// Enables an instruction set for a region of a source file.
+//
+// A compiler flag would apply to every inline function, the standard library's too, and the linker
+// might keep that copy for all callers. So a file includes ordinary headers first, and inside the
+// region only code whose types or names are particular to the instruction set.
+#pragma once
+
+#ifdef __x86_64__
+#if defined(__GNUC__) && !defined(__clang__)
+// GCC 12 warns of the deliberately undefined vectors in its own header.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+#else
+#include <immintrin.h>
+#endif
+#endif
+
+#define BATCHSIG_PRAGMA(...) _Pragma(#__VA_ARGS__)
+
+#ifdef __clang__
+#define BATCHSIG_TARGET_PUSH(features) \
+  BATCHSIG_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
+#define BATCHSIG_TARGET_END BATCHSIG_PRAGMA(clang attribute pop)
+#else
+#define BATCHSIG_TARGET_PUSH(features) \
+  BATCHSIG_PRAGMA(GCC push_options) BATCHSIG_PRAGMA(GCC target(features))
+#define BATCHSIG_TARGET_END BATCHSIG_PRAGMA(GCC pop_options)
+#endif
+
+#define BATCHSIG_TARGET_BEGIN(features) BATCHSIG_TARGET_PUSH(features)
+
+#define BATCHSIG_AVX2 "avx2,bmi2"
+#define BATCHSIG_PCLMUL "avx2,bmi2,pclmul"
+#define BATCHSIG_SHA "sse4.1,sha"
+#define BATCHSIG_IFMA "avx2,bmi2,avx512f,avx512dq,avx512bw,avx512vl,avx512ifma"
+#define BATCHSIG_VPCLMUL "avx2,bmi2,avx512f,avx512dq,avx512bw,avx512vl,avx512ifma,pclmul,vpclmulqdq"

@@ -1,0 +1,111 @@
+"""Adapts the compiled core to the contracts in `_engine`."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import cast
+
+from batchsig import _core
+from batchsig._core import Spans, keccak256, plain
+from batchsig._curves import Curve
+from batchsig._engine import (
+    TWO_POINT_METHODS,
+    AgreementFailure,
+    Column,
+    Fault,
+    Point,
+    Settings,
+    Subject,
+)
+
+__all__ = ["NativeArithmetic", "NativeEngine", "Spans", "backends", "keccak256", "plain"]
+
+# The core's enumerations, in its order.
+_LEVELS = ("portable", "avx2", "avx512ifma")
+_MODELS = ("weierstrass", "edwards", "binary")
+_FAMILIES = ("ecdsa", "ed25519", "bip340")
+_HASHES = ("sha224", "sha256", "sha384", "sha512", "sha256d", "keccak256", "prehashed", "digest")
+_FORMATS = ("der", "raw", "recoverable", "point", "ethereum")
+_POLICIES = ("standard", "cofactored", "zip215", "openssl", "libsodium", "sign-blind")
+_RANDOMIZERS = ("numeric", "seminumeric", "ladder", "none")
+_ALGORITHMS = (
+    *("auto", "individual", "table", "N", "N'", "S1", "S1'", "S2", "S2'", "SP"),
+    *("accelerated", "montgomery"),
+)
+
+
+def backends() -> list[str]:
+    return list(_LEVELS[_core.cpu_level() :: -1])
+
+
+@cache
+def context(curve: Curve, backend: str) -> _core.Context:
+    """The curve's kernels and its generator's table, which all verifiers share."""
+    return _core.Context(
+        _MODELS.index(curve.model),
+        curve.modulus,
+        curve.a % curve.modulus,
+        curve.b,
+        curve.gx,
+        curve.gy,
+        curve.n,
+        curve.h,
+        curve.endomorphism or (0, 0),
+        curve.montgomery or (0, 0),
+        _LEVELS.index(backend),
+    )
+
+
+class NativeEngine(_core.Engine):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(
+            context(settings.curve, settings.backend),
+            _FAMILIES.index(settings.family),
+            _HASHES.index(settings.hash or "digest"),
+            _FORMATS.index(settings.signature_format or "raw"),
+            settings.low_s,
+            _POLICIES.index(settings.policy),
+            _ALGORITHMS.index(settings.algorithm),
+            _RANDOMIZERS.index(settings.randomizer),
+            settings.randomizer_bits,
+            settings.sub_batch,
+            settings.cache_bytes,
+        )
+
+    @property
+    def backend(self) -> str:
+        return _LEVELS[self.level]
+
+    def shared_secret(
+        self, private_keys: Sequence[bytes], peer_keys: Column, certificates: Sequence[Column]
+    ) -> bytes:
+        outcome = self.agree(private_keys, peer_keys, *certificates)
+        if isinstance(outcome, bytes):
+            return outcome
+        subject, index, fault = outcome
+        raise AgreementFailure(Subject(subject), index, Fault(fault))
+
+
+class NativeArithmetic:
+    def __init__(self, curve: Curve, backend: str) -> None:
+        self._context = context(curve, backend)
+
+    def multiply_generator(self, scalars: Sequence[int]) -> list[Point]:
+        return cast("list[Point]", self._context.multiply_generator(scalars))
+
+    def summation_polynomial(self, xs: Sequence[int]) -> int:
+        return self._context.summation_polynomial(xs)
+
+    def resultant(self, f: Sequence[int], g: Sequence[int]) -> int:
+        return self._context.resultant(f, g)
+
+    def multiply_x(self, x: int, k: int, method: str) -> int | None:
+        return self._context.multiply_x(x, k, _RANDOMIZERS.index(method))
+
+    def seminumeric(self, x: int, k: int) -> Point | None:
+        return self._context.seminumeric(x, k)
+
+    def half_size_split(self, v: int) -> tuple[int, int]:
+        return self._context.half_size_split(v)
+
+    def two_point_x(self, k: int, P: Point, l: int, Q: Point, method: str) -> int | None:
+        return self._context.two_point_x(k, P, l, Q, TWO_POINT_METHODS.index(method))
