@@ -58,7 +58,7 @@ def choose_backend(name: str) -> str:
             f"{missing}, so the far slower Python reference takes over; reinstall batchsig, or "
             "pass backend='python' to choose the reference",
             RuntimeWarning,
-            stacklevel=4,
+            stacklevel=5,
         )
     return available[0]
 
@@ -93,6 +93,12 @@ def in_place(column: object) -> Sequence[Any] | None:
     if hasattr(column, "__arrow_c_array__") or hasattr(column, "__arrow_c_stream__"):
         return _native.Spans.from_arrow(column)
     view = view_of(column)
-    if view and view.ndim == 2 and view.nbytes and view.strides and view.strides[1] == view.itemsize == 1:
+    if (
+        view
+        and view.ndim == 2
+        and view.nbytes
+        and view.strides
+        and view.strides[1] == view.itemsize == 1
+    ):
         return _native.Spans.from_matrix(view)
     return None

@@ -29,7 +29,7 @@ class Curve:
     # (beta, lambda), where (beta x, y) = lambda (x, y).
     endomorphism: tuple[int, int] | None = None
     # (A, scale), where the curve has the Montgomery form v^2 = u^3 + A u^2 + u up to a twist. On a
-    # Weierstrass curve x = scale (u + A/3). On an Edwards curve u = (1 + y)/(1 - y), and scale is 0.
+    # Weierstrass curve x = scale (u + A/3). On an Edwards curve u = (1 + y)/(1 - y); scale is 0.
     montgomery: tuple[int, int] | None = None
 
     @property
@@ -40,6 +40,10 @@ class Curve:
     def field_size(self) -> int:
         """The number of field elements, which is the bound on a coordinate."""
         return 1 << self.field_bits if self.model == "binary" else self.modulus
+
+    @property
+    def is_koblitz(self) -> bool:
+        return self.model == "binary" and self.b == 1
 
     @property
     def field_bytes(self) -> int:
@@ -462,3 +466,21 @@ _ALL = (
 )
 
 CURVES = {curve.name: curve for curve in _ALL}
+
+# The test curve of Akishita's paper, in Weierstrass form. No scheme uses it. The paper gives no
+# generator; this one is four times a point with x = 0.
+AKISHITA = Curve(
+    name="Akishita-162",
+    model="weierstrass",
+    modulus=0x20AA6FC4D8396F3AC06200DB73E819694067A0E7B,
+    a=0x15FED3282429907D603B41B7A309ABF87BED9BD83,
+    b=0x1740196869A423134F3CDF013B13564D0BA3999E8,
+    gx=0x14F26118AE5056BFBAE0C2A5A885B81B549427F17,
+    gy=0xAED862C1986F9C42E7F510B760A8156AD39853C,
+    n=0x82A9BF1360E5BCEB018781671D478CEA881E1D1D,
+    h=4,
+    montgomery=(
+        0x18BE6A098C28D6BC03286DC51E7E3F7058A5B9D98,
+        0x120C2550F6FF7A01440D78D1122FA3ACAA70FD53,
+    ),
+)

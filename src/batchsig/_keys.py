@@ -119,7 +119,7 @@ def _unwrap(scheme: Scheme, key: KeyLike) -> bytes | None:
             return key._encoded
         return _from_named_point(scheme, (key._scheme.curve, key._encoded))
     if isinstance(key, str):
-        if not _is_armoured(key):
+        if not is_armoured(key):
             raise MalformedKeyError(
                 "the key is a str, but neither PEM nor an OpenSSH line; "
                 "decode hex or base64 to bytes, and JSON to a dict"
@@ -140,7 +140,7 @@ def _from_bytes(scheme: Scheme, data: bytes) -> bytes:
         return _x_only(scheme, data)
     if data.startswith(b"\x30"):
         return _from_named_point(scheme, read_spki(data))
-    if _is_armoured(text := data.decode("latin-1")):
+    if is_armoured(text := data.decode("latin-1")):
         return _from_text(scheme, text)
     expected = " or ".join(map(str, sorted(scheme.key_lengths)))
     raise MalformedKeyError(
@@ -149,7 +149,7 @@ def _from_bytes(scheme: Scheme, data: bytes) -> bytes:
     )
 
 
-def _is_armoured(text: str) -> bool:
+def is_armoured(text: str) -> bool:
     return text.lstrip().startswith(OPENSSH_PREFIXES) or "-----BEGIN" in text
 
 

@@ -32,7 +32,7 @@ SIGN_SEARCHING = {
     "SP": SubBatch(8, 14),
 }
 _EQUATIONS = ("N'", *SIGN_SEARCHING)
-_SIGN_BLIND = ("montgomery", *SIGN_SEARCHING)
+SIGN_BLIND = ("montgomery", *SIGN_SEARCHING)
 _ALGORITHMS = ("auto", "individual", "table", *_EQUATIONS, "accelerated", "montgomery")
 
 _RANDOMIZERS = ("auto", "numeric", "seminumeric", "ladder", "none")
@@ -68,7 +68,7 @@ def resolve(
     check_flag("insecure", insecure)
     check_flag("low_s", low_s)
     policies = _POLICIES[scheme.family]
-    policy = policies[0] if policy is None else _choice("policy", policy, policies)
+    policy = policies[0] if policy is None else choice("policy", policy, policies)
 
     if scheme.family == "ecdsa":
         signature_format = _signature_format(scheme, signature_format)
@@ -82,11 +82,11 @@ def resolve(
         )
         signature_format, hash_name, prehash = "", "", None
 
-    algorithm = _algorithm(scheme, algorithm)
+    algorithm = canonical_algorithm(scheme, algorithm)
     if conflict := _conflict(scheme, algorithm, signature_format, policy):
         raise ValueError(conflict)
 
-    randomizer = _choice("randomizer", randomizer, _RANDOMIZERS)
+    randomizer = choice("randomizer", randomizer, _RANDOMIZERS)
     if not _checks_equations(scheme, algorithm, signature_format, policy):
         _refuse_unused(
             f"algorithm={algorithm!r} checks no batch equation on these signatures",
@@ -113,9 +113,13 @@ def resolve(
         low_s=low_s,
         policy=policy,
         cache_bytes=min(check_integer("cache_bytes", cache_bytes, least=0), sys.maxsize),
-        backend=choose_backend(_choice("backend", backend, _BACKENDS)),
+        backend=resolve_backend(backend),
     )
     return settings, prehash
+
+
+def resolve_backend(name: str) -> str:
+    return choose_backend(choice("backend", name, _BACKENDS))
 
 
 def algorithms_of(scheme: Scheme) -> tuple[str, ...]:
@@ -132,7 +136,7 @@ def algorithms_of(scheme: Scheme) -> tuple[str, ...]:
     return (*single, *_EQUATIONS, "accelerated")
 
 
-def _algorithm(scheme: Scheme, name: str) -> str:
+def canonical_algorithm(scheme: Scheme, name: str) -> str:
     spellings = {known.lower(): known for known in _ALGORITHMS}
     if scheme.family == "ed25519":
         spellings |= {f"ed{known.lower()}": known for known in _EQUATIONS}
@@ -140,6 +144,11 @@ def _algorithm(scheme: Scheme, name: str) -> str:
 
     offered = algorithms_of(scheme)
     algorithm = spellings.get(_text("algorithm", name))
+    if algorithm == "montgomery" and algorithm not in offered:
+        raise ValueError(
+            f"{scheme.name} has no Montgomery form, which algorithm='montgomery' needs; "
+            f"choose one of {', '.join(offered)}"
+        )
     if algorithm is None or algorithm not in offered:
         raise ValueError(
             f"{scheme.name} has no algorithm {name!r}; choose one of {', '.join(offered)}"
@@ -156,7 +165,7 @@ def _conflict(scheme: Scheme, algorithm: str, signature_format: str, policy: str
             "others; use algorithm='auto', or a policy that multiplies by the cofactor"
         )
     has_sign = scheme.family != "ecdsa" or signature_format in _FORMATS_WITH_R
-    if algorithm in _SIGN_BLIND and has_sign and policy != "sign-blind":
+    if algorithm in SIGN_BLIND and has_sign and policy != "sign-blind":
         return (
             f"algorithm={algorithm!r} cannot tell R from -R, and these signatures name one of "
             "them; pass policy='sign-blind' to accept either, or use algorithm='auto'"
@@ -211,7 +220,7 @@ def _randomizer_bits(randomizer: str, bits: int | None, lost_bits: int, insecure
 def _signature_format(scheme: Scheme, name: str | None) -> str:
     if name is None:
         return scheme.signature_format or "der"
-    name = _choice("signature_format", name, _FORMATS)
+    name = choice("signature_format", name, _FORMATS)
     _refuse_override(scheme, "signature_format", scheme.signature_format, name)
     if name == "ethereum" and scheme.curve.name != "secp256k1":
         raise ValueError(
@@ -279,7 +288,7 @@ def _text(argument: str, value: object) -> str:
     return value.lower()
 
 
-def _choice(argument: str, value: object, choices: Collection[str]) -> str:
+def choice(argument: str, value: object, choices: Collection[str]) -> str:
     name = _text(argument, value)
     if name not in choices:
         raise ValueError(f"{argument} cannot be {value!r}; choose one of {', '.join(choices)}")

@@ -6,12 +6,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
-from typing import SupportsIndex, TypeAlias, overload
+from typing import TYPE_CHECKING, SupportsIndex, TypeAlias, overload
 
 import cryptography.exceptions
 
 from batchsig._engine import Fault, Outcome
 from batchsig._reasons import Reason, reason_for
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import DTypeLike, NDArray
 
 # For each item, a reason more exact than its fault alone gives. None if no item has one.
 Notes: TypeAlias = list[Reason | None] | None
@@ -65,6 +69,15 @@ class BatchResult(Sequence[bool]):
 
     def __iter__(self) -> Iterator[bool]:
         return map(operator.not_, self._faults)
+
+    def __array__(
+        self, dtype: "DTypeLike | None" = None, copy: bool | None = None
+    ) -> "NDArray[np.bool_]":
+        import numpy as np
+
+        if copy is False:
+            raise ValueError("a BatchResult cannot become an array without a copy")
+        return np.asarray(np.frombuffer(self._faults, np.uint8) == 0, dtype)
 
     def __repr__(self) -> str:
         valid = self._faults.count(0)

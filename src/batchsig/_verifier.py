@@ -2,7 +2,7 @@
 
 import os
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any, TypeAlias
@@ -16,6 +16,7 @@ from batchsig._keys import KeyLike, read_key
 from batchsig._options import check_integer, resolve
 from batchsig._result import BatchResult, join_results
 from batchsig._schemes import find_scheme
+from batchsig._stream import Triple, VerdictStream
 
 BytesColumn: TypeAlias = Iterable[BytesLike | None]
 
@@ -136,6 +137,14 @@ class BatchVerifier:
         if self._prehash and message is not None:
             message = self._prehash(message)
         return self._engine.verify((key,), (message,), (signature,), 1)[0] == b"\0"
+
+    def verify_stream(self, triples: Iterable[Triple]) -> Iterator[bool]:
+        """Yield a verdict for each (key, message, signature), in order and in constant memory.
+
+        It reads a chunk ahead, and copies mutable buffers as it takes them. An exception, whether
+        from `triples` or for an item of the wrong type, comes after the verdicts before it.
+        """
+        return VerdictStream(self.verify, triples)
 
     def add_recovery_ids(
         self, public_keys: KeyLike, messages: BytesColumn, signatures: BytesColumn

@@ -25,7 +25,7 @@ def batches(
     @st.composite
     def strategy(draw: st.DrawFn) -> Batch:
         n = draw(st.integers(min_size, max_size))
-        drawn = {
+        drawn: dict[str, Any] = {
             "signers": draw(st.integers(1, max(n, 1))),
             "invalid": draw(st.sets(st.integers(0, n - 1))) if n else (),
             "seed": draw(st.integers(0, 2**32)),

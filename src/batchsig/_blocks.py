@@ -1,0 +1,139 @@
+"""Checks the arguments of the papers' building blocks, for `hazmat` and the counting reference."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from batchsig._curves import AKISHITA, CURVES, Curve
+from batchsig._engine import TWO_POINT_METHODS, Arithmetic, Point
+from batchsig._options import check_integer, choice
+from batchsig._schemes import find_scheme
+
+if TYPE_CHECKING:
+    from batchsig.reference._group import Group
+
+# These names stand for curves in Montgomery coordinates. The work is done on a Weierstrass form.
+_MONTGOMERY = {"curve25519": CURVES["W-25519"], "akishita-162": AKISHITA}
+_SCALAR_BITS = 575
+_MOST_SUMMANDS = 16
+_MOST_COEFFICIENTS = 1024
+
+
+class Blocks:
+    def __init__(self, name: str, arithmetic: Arithmetic) -> None:
+        self._curve = self.curve_named(name)
+        self._arithmetic = arithmetic
+        self._name = name
+        self._montgomery = isinstance(name, str) and name.lower() in _MONTGOMERY
+
+    @staticmethod
+    def curve_named(name: str) -> Curve:
+        if isinstance(name, str) and name.lower() in _MONTGOMERY:
+            return _MONTGOMERY[name.lower()]
+        return find_scheme(name).curve
+
+    @cached_property
+    def _checker(self) -> "Group":
+        from batchsig.reference._group import Group
+
+        return Group(self._curve)
+
+    def _form(self) -> tuple[int, int, int]:
+        """p, and the B and A/3 in (x, y) = (B (u + A/3), B^2 v)."""
+        p, (A, B) = self._curve.modulus, self._curve.montgomery or (0, 1)
+        return p, B, A * pow(3, -1, p)
+
+    def _inward(self, point: Point) -> Point:
+        if not self._montgomery:
+            return point
+        p, B, third = self._form()
+        return B * (point[0] + third) % p, B * B * point[1] % p
+
+    def outward(self, point: Point) -> Point:
+        if not self._montgomery:
+            return point
+        p, B, third = self._form()
+        return (point[0] * pow(B, -1, p) - third) % p, point[1] * pow(B, -2, p) % p
+
+    def _outward_x(self, x: int | None) -> int | None:
+        return None if x is None else self.outward((x, 0))[0]
+
+    def require_own_coordinates(self, function: str) -> None:
+        if self._montgomery:
+            raise ValueError(f"{function} has no Montgomery form, so it cannot take {self._name!r}")
+
+    def coordinate(self, argument: str, value: int) -> int:
+        if check_integer(argument, value, least=0) >= self._curve.field_size:
+            raise ValueError(f"{argument} is outside the field of {self._curve.name}; reduce it")
+        return value
+
+    def _coordinates(
+        self, argument: str, values: Iterable[int], least: int, most: int
+    ) -> list[int]:
+        checked = [self.coordinate(f"{argument}[{i}]", x) for i, x in enumerate(values)]
+        if not least <= len(checked) <= most:
+            raise ValueError(f"{argument} must have {least} to {most} entries, not {len(checked)}")
+        return checked
+
+    def scalar(self, argument: str, value: int) -> int:
+        if check_integer(argument, value, least=0).bit_length() > _SCALAR_BITS:
+            raise ValueError(f"{argument} must be below 2^{_SCALAR_BITS}; reduce it")
+        return value
+
+    def point(self, argument: str, value: Point) -> Point:
+        x, y = self._inward(tuple(self._coordinates(argument, value, 2, 2)))  # type: ignore[arg-type]
+        field = self._checker.field
+        if not self._checker.contains((field(x), field(y))):
+            raise ValueError(f"{argument} is not a point of {self._name}")
+        return x, y
+
+    def _abscissa(self, x: int, method: str) -> int:
+        """Only the methods that are exact on the quadratic twist may be given a point of it."""
+        x = self._inward((self.coordinate("x", x), 0))[0]
+        takes_twist = method == "ladder" or (method != "numeric" and self._curve.model != "edwards")
+        if not takes_twist and not self._checker.has_abscissa(self._checker.field(x)):
+            raise ValueError(
+                f"x belongs to the twist of {self._name}, not the curve; method='ladder' takes both"
+            )
+        return x
+
+    def summation_polynomial(self, xs: Iterable[int]) -> int:
+        self.require_own_coordinates("summation_polynomial")
+        return self._arithmetic.summation_polynomial(self._coordinates("xs", xs, 2, _MOST_SUMMANDS))
+
+    def resultant(self, f: Iterable[int], g: Iterable[int]) -> int:
+        return self._arithmetic.resultant(
+            self._coordinates("f", f, 1, _MOST_COEFFICIENTS),
+            self._coordinates("g", g, 1, _MOST_COEFFICIENTS),
+        )
+
+    def multiply_x(self, x: int, k: int, method: str) -> int | None:
+        method = choice("method", method, ("ladder", "seminumeric", "numeric"))
+        x, k = self._abscissa(x, method), self.scalar("k", k)
+        if self._curve.model == "binary" and x == 0:  # The point of order 2 has no root z.
+            return 0 if k & 1 else None
+        return self._outward_x(self._arithmetic.multiply_x(x, k, method))
+
+    def seminumeric(self, x: int, k: int) -> Point | None:
+        self.require_own_coordinates("seminumeric")
+        x, k = self._abscissa(x, "seminumeric"), self.scalar("k", k)
+        if self._curve.model == "binary" and x == 0:
+            raise ValueError("x = 0 has no seminumeric form, which divides by x")
+        return self._arithmetic.seminumeric(x, k)
+
+    def half_size_split(self, v: int) -> tuple[int, int]:
+        if check_integer("v", v, least=1) >= self._curve.n:
+            raise ValueError(f"v must be below the order of {self._name}; reduce it")
+        return self._arithmetic.half_size_split(v)
+
+    def two_point_x(self, k: int, P: Point, l: int, Q: Point, method: str) -> int | None:
+        method = choice("method", method, TWO_POINT_METHODS)
+        has_line = self._curve.montgomery or self._curve.model == "binary"
+        if method in ("simultaneous", "ladders") and not has_line:
+            raise ValueError(
+                f"{self._curve.name} has no Montgomery form, which method={method!r} needs; "
+                "choose 'naf', 'joint-naf' or 'window'"
+            )
+        k, l = self.scalar("k", k), self.scalar("l", l)
+        x = self._arithmetic.two_point_x(k, self.point("P", P), l, self.point("Q", Q), method)
+        return self._outward_x(x)

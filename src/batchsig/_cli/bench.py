@@ -1,0 +1,134 @@
+"""`batchsig bench`."""
+
+import csv
+import json
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from batchsig._cli.terminal import Failure, as_flags, printable, progress
+from batchsig._extras import require
+from batchsig.bench import _labels, _machine, sweep
+from batchsig.bench._sweep import SETTINGS, Row
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def _list_option(
+    *flags: str, least: int | None = None, default_word: str | None = None, text: str
+) -> Callable[[_Command], _Command]:
+    """An option that may be repeated, and takes names, or numbers from `least` up, with commas."""
+
+    def parse(context: click.Context, option: click.Parameter, given: Sequence[str]) -> list[Any]:
+        words = [word.strip() for argument in given for word in argument.split(",")]
+        if least is None:
+            return words
+        number: Any = click.IntRange(min=least)
+        return [None if w == default_word else number.convert(w, option, context) for w in words]
+
+    required = "--schemes" in flags
+    return click.option(
+        *flags, multiple=True, required=required, callback=parse, metavar="LIST", help=text
+    )
+
+
+@click.command()
+@_list_option("--schemes", "--scheme", text="Such as P-256,Ed25519.")
+@_list_option("--algorithms", "--algorithm", text="Such as individual,SP,Np. [default: auto]")
+@_list_option("--randomizers", "--randomizer", text="Such as numeric,none. [default: auto]")
+@_list_option("--randomizer-bits", least=1, default_word="auto", text="[default: auto]")
+@_list_option("--sizes", "--size", least=1, text="Signatures in a batch. [default: 1024]")
+@_list_option(
+    "--sub-batches",
+    "--sub-batch",
+    least=1,
+    default_word="auto",
+    text="Signatures in an equation. [default: auto]",
+)
+@_list_option("--signers", least=1, default_word="all", text="Keys in a batch. [default: all]")
+@_list_option("--invalid", least=0, text="Spoiled signatures in a batch. [default: 0]")
+@_list_option("--backends", "--backend", text="See `info`. [default: auto]")
+@click.option("--rounds", type=click.IntRange(min=1), default=5, show_default=True, help="Best of.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Also draw the results, as PNG, SVG or PDF.",
+)
+def bench(rounds: int, as_csv: bool, as_json: bool, plot: Path | None, **lists: Any) -> None:
+    """Time each combination of the settings, on one thread.
+
+    A LIST has commas between its values. Every verdict is checked. A combination that does not
+    exist is listed with the reason.
+    """
+    if as_csv and as_json:
+        raise click.UsageError("pass --csv or --json, not both")
+    if plot is not None:
+        _check_plot(plot)
+    with progress() as show:
+        rows = sweep(
+            **{name: values for name, values in lists.items() if values},
+            rounds=rounds,
+            progress=lambda done, total: show(done / total, f"{done} of {total} timings"),
+        )
+    (_print_csv if as_csv else _print_json if as_json else _print_table)(rows)
+    if all(row["error"] for row in rows):
+        raise Failure("none of these combinations exists")
+    if plot is not None:
+        from batchsig.bench import _plot
+
+        _plot.save(rows, plot)
+
+
+def _check_plot(path: Path) -> None:
+    """Fail now, not after the measurements."""
+    try:
+        require("plot", "--plot")
+    except ModuleNotFoundError as error:
+        raise Failure(error) from None
+    if path.suffix.lower() not in _PLOT_SUFFIXES:
+        raise Failure(f"--plot {path}: the name must end with one of {', '.join(_PLOT_SUFFIXES)}")
+    if not path.parent.is_dir():
+        raise Failure(f"--plot {path}: there is no directory {path.parent}")
+
+
+def _print_json(rows: list[Row]) -> None:
+    print(json.dumps({"machine": _machine.describe(), "results": rows}, indent=2))
+
+
+def _print_csv(rows: list[Row]) -> None:
+    machine = _machine.describe()
+    writer = csv.DictWriter(sys.stdout, [*rows[0], *machine], lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(row | machine for row in rows)
+
+
+def _print_table(rows: list[Row]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    shown = {"scheme", "size", "signers", "algorithm", *_labels.varying(rows)}
+    settings = [name for name in SETTINGS if name in shown]
+    table = Table(box=None, pad_edge=False)
+    for name in settings:
+        is_name = isinstance(rows[0][name], str)
+        table.add_column(name, justify="left" if is_name else "right")
+    table.add_column("ran on")
+    table.add_column("us/signature", justify="right")
+    for row in rows:
+        if row["error"] is None:
+            cells = [_labels.value(row, name) for name in settings]
+            table.add_row(*cells, row["backend_used"], f"{row['us_per_signature']:,.2f}")
+    if table.rows:
+        Console(width=1000, markup=False).print(table)  # A narrow screen must cut no digit.
+        print(f"\n{_machine.summary()}")
+    for row in rows:
+        if row["error"] is not None:
+            setting = _labels.describe(row, settings)
+            print(printable(f"not measured: {setting}: {as_flags(row['error'])}"))

@@ -1,0 +1,5 @@
+"""Measures verification over combinations of settings."""
+
+from batchsig.bench._sweep import sweep
+
+__all__ = ["sweep"]

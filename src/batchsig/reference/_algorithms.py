@@ -1,0 +1,179 @@
+"""The algorithms that decide claims. An equation only ever accepts; what it leaves goes alone."""
+
+import secrets
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from batchsig._engine import Settings
+from batchsig.reference._abscissas import multiply_abscissa, multiply_point
+from batchsig.reference._claims import Claim, Scheme
+from batchsig.reference._laws import Point
+from batchsig.reference._multiply import FixedBase, by_naf, combine, horner
+from batchsig.reference._recoding import truncated_euclid
+from batchsig.reference._signs import SOLVERS
+from batchsig.reference._two_points import two_point_abscissa
+
+_LEAST_FOR_EQUATION = 4
+_USES_FOR_KNOWN_MULTIPLE = 3
+
+
+def _cut(claims: Sequence[Claim], size: int) -> Iterator[Sequence[Claim]]:
+    return (claims[i : i + size] for i in range(0, len(claims), max(size, 1)))
+
+
+class Judgement:
+    """The verdicts on one chunk's claims, and how they were reached."""
+
+    def __init__(self, scheme: Scheme, settings: Settings, claims: Sequence[Claim]) -> None:
+        self._scheme, self._settings = scheme, settings
+        self._group, self._law = scheme.group, scheme.group.law
+        self.valid: dict[Claim, bool] = {}
+        self.decided = Counter[str]()
+        self.equations = self.fallbacks = 0
+
+        algorithm = settings.algorithm
+        if algorithm == "auto":
+            worthwhile = len(claims) >= _LEAST_FOR_EQUATION and self._equation_is_sound()
+            algorithm = "N'" if worthwhile else "individual"
+        if algorithm in SOLVERS:
+            self._sub_batches(claims)
+        elif algorithm != "individual":
+            {
+                "table": self._table,
+                "N'": self._one_equation,
+                "accelerated": self._accelerated,
+                "montgomery": self._montgomery,
+            }[algorithm](claims)
+        for claim in claims:
+            if claim not in self.valid:
+                self.fallbacks += algorithm != "individual"
+                P = combine(self._group, [(claim.u, self._group.generator), (claim.v, claim.Q)])
+                self._decide("individual", claim, scheme.holds(claim, P))
+
+    def _equation_is_sound(self) -> bool:
+        if self._group.edwards:
+            return self._scheme.doublings > 0
+        return not self._scheme.modulo_order and (self._group.binary or self._group.curve.h == 1)
+
+    def _decide(self, algorithm: str, claim: Claim, verdict: bool) -> None:
+        self.valid[claim] = verdict
+        self.decided[algorithm] += 1
+
+    def _cleared(self, P: Point) -> Point:
+        return self._group.clear_cofactor(P, self._scheme.doublings)
+
+    def _table(self, claims: Sequence[Claim]) -> None:
+        G = self._group.generator
+        tables = {P: FixedBase(self._group, P) for P in {G, *(claim.Q for claim in claims)}}
+        for claim in claims:
+            P = self._law.add(tables[G].times(claim.u), tables[claim.Q].times(claim.v))
+            self._decide("table", claim, self._scheme.holds(claim, P))
+
+    def _montgomery(self, claims: Sequence[Claim]) -> None:
+        G = self._cleared(self._group.generator)
+        for claim in claims:
+            Q = self._cleared(claim.Q)
+            x = two_point_abscissa(self._group, claim.u, G, claim.v, Q, "simultaneous")
+            self._decide("montgomery", claim, self._scheme.abscissa_matches(claim, x))
+
+    def _accelerated(self, claims: Sequence[Claim]) -> None:
+        """mu R = (mu u) G + lambda Q. With 2^k Q known, lambda is split at bit k."""
+        group, law, n = self._group, self._law, self._group.n
+        modulus = n * group.curve.h if group.edwards and not self._scheme.doublings else n
+        third, half = -(-n.bit_length() // 3), -(-n.bit_length() // 2)
+        uses = Counter(claim.Q for claim in claims)
+        known = {
+            Q: group.clear_cofactor(Q, third) for Q in uses if uses[Q] >= _USES_FOR_KNOWN_MULTIPLE
+        }
+        generator = FixedBase(group, group.generator)
+        for claim in claims:
+            if (R := self._scheme.nonce(claim)) is None:
+                continue
+            rows = truncated_euclid(
+                modulus, claim.v, 2 ** (2 * third if claim.Q in known else half)
+            )
+            lam, mu = next(row for row in rows if modulus & 1 or row[1] & 1)
+            terms = [(lam, claim.Q)]
+            if claim.Q in known:
+                terms = [(lam % 2**third, claim.Q), (lam >> third, known[claim.Q])]
+            right = [by_naf(law, k, P) for k, P in terms]
+            right.append(([1], {1: generator.times(mu * claim.u % n)}))
+            left = by_naf(law, -mu, R)
+            if self._scheme.has_sign:
+                verdict = self._cleared(horner(law, [left, *right])) == law.neutral
+            else:
+                x1, x2 = (
+                    group.abscissa(self._cleared(horner(law, side))) for side in ([left], right)
+                )
+                verdict = x1 is not None and x1 == x2
+            self._decide("accelerated", claim, verdict)
+
+    def _randomizers(self, claims: Sequence[Claim]) -> dict[Claim, int]:
+        if self._settings.randomizer == "none":
+            return dict.fromkeys(claims, 1)
+        bound = min(2**self._settings.randomizer_bits, self._group.n)
+        return {claim: 1 + secrets.randbelow(bound - 1) for claim in claims}
+
+    def _right_side(self, claims: Sequence[Claim], z: dict[Claim, int]) -> list[tuple[int, Point]]:
+        """The terms of the sum of z (u G + v Q), one for each point."""
+        scalars = Counter[Any]()
+        for claim in claims:
+            scalars[self._group.generator] += z[claim] * claim.u
+            scalars[claim.Q] += z[claim] * claim.v
+        return [(k % self._group.n, P) for P, k in scalars.items()]
+
+    def _one_equation(self, claims: Sequence[Claim]) -> None:
+        law, method = self._law, self._settings.randomizer
+        z, terms = self._randomizers(claims), {}
+        for claim in claims:
+            if R := law.negate(self._scheme.nonce(claim)):
+                separately = method in ("seminumeric", "ladder")
+                terms[claim] = (
+                    (1, multiply_point(self._group, R, z[claim], method))
+                    if separately
+                    else (z[claim], R)
+                )
+
+        def total(part: Sequence[Claim]) -> Point:
+            every = self._right_side(part, z) + [terms[claim] for claim in part]
+            return self._cleared(combine(self._group, every))
+
+        def search(part: Sequence[Claim], error: Point) -> None:
+            self.equations += 1
+            if error == law.neutral:
+                for claim in part:
+                    self._decide("N'", claim, True)
+            elif len(part) >= 2 * _LEAST_FOR_EQUATION:
+                half = len(part) // 2
+                first = total(part[:half])
+                search(part[:half], first)
+                search(part[half:], law.add(error, law.negate(first)))
+
+        for part in _cut(list(terms), self._settings.sub_batch or len(terms)):
+            search(part, total(part))
+
+    def _sub_batches(self, claims: Sequence[Claim]) -> None:
+        scheme, algorithm, method = (
+            self._scheme,
+            self._settings.algorithm,
+            self._settings.randomizer,
+        )
+        z, left = self._randomizers(claims), {}
+        for claim in claims:
+            candidates = scheme.candidates(claim)
+            if len(candidates) == 1 and (x := scheme.cleared(candidates[0])) is not None:
+                left[claim] = (
+                    x
+                    if method == "none"
+                    else multiply_abscissa(self._group, x, z[claim], method, True)
+                )
+        for part in _cut(list(left), self._settings.sub_batch):
+            target = self._cleared(combine(self._group, self._right_side(part, z)))
+            self.equations += 1
+            try:
+                accepted = SOLVERS[algorithm](self._group, [left[claim] for claim in part], target)
+            except ZeroDivisionError:
+                accepted = False
+            for claim in part if accepted else ():
+                self._decide(algorithm, claim, True)

@@ -1,0 +1,59 @@
+"""The reference's side of `batchsig._engine.Arithmetic`."""
+
+from collections.abc import Sequence
+
+from batchsig._curves import Curve
+from batchsig._engine import Point
+from batchsig.reference import _abscissas, _laws, _summation
+from batchsig.reference._field import Element
+from batchsig.reference._group import Group
+from batchsig.reference._multiply import FixedBase
+from batchsig.reference._recoding import half_size_split
+from batchsig.reference._two_points import two_point_abscissa
+
+
+def to_integer(x: Element | None) -> int | None:
+    return None if x is None else int(x)
+
+
+def to_integers(P: _laws.Point) -> Point | None:
+    return P and (int(P[0]), int(P[1]))
+
+
+class ReferenceArithmetic:
+    def __init__(self, curve: Curve) -> None:
+        self.group = Group(curve)
+        self._field = self.group.field
+
+    def _in_subgroup(self, x: int) -> bool:
+        with self._field.uncounted():
+            return self.group.binary and self.group.passes_trace_test(self._field(x))
+
+    def multiply_generator(self, scalars: Sequence[int]) -> list[Point]:
+        table = FixedBase(self.group, self.group.generator)
+        return [to_integers(table.times(k)) or (0, 0) for k in scalars]
+
+    def summation_polynomial(self, xs: Sequence[int]) -> int:
+        return int(_summation.summation_polynomial(self.group, list(map(self._field, xs))))
+
+    def resultant(self, f: Sequence[int], g: Sequence[int]) -> int:
+        return int(_summation.resultant(list(map(self._field, f)), list(map(self._field, g))))
+
+    def multiply_x(self, x: int, k: int, method: str) -> int | None:
+        return to_integer(
+            _abscissas.multiply_abscissa(
+                self.group, self._field(x), k, method, self._in_subgroup(x)
+            )
+        )
+
+    def seminumeric(self, x: int, k: int) -> Point | None:
+        return to_integers(
+            _abscissas.seminumeric(self.group, self._field(x), k, self._in_subgroup(x))
+        )
+
+    def half_size_split(self, v: int) -> tuple[int, int]:
+        return half_size_split(self.group.n, v)
+
+    def two_point_x(self, k: int, P: Point, l: int, Q: Point, method: str) -> int | None:
+        first, second = map(self.group.from_integers, (P, Q))
+        return to_integer(two_point_abscissa(self.group, k, first, l, second, method))

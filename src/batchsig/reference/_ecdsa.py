@@ -1,0 +1,127 @@
+"""ECDSA, as in SEC 1, 4.1.4."""
+
+import hashlib
+from typing import Any
+
+from batchsig._engine import Fault, Settings
+from batchsig.reference._claims import Claim, Invalid, Scheme, require
+from batchsig.reference._group import Group
+from batchsig.reference._keccak import keccak256
+from batchsig.reference._laws import Point
+from batchsig.reference._multiply import in_subgroup
+
+
+def _der(tag: int, contents: bytes) -> bytes:
+    require(len(contents) < 256, Fault.SIGNATURE_ENCODING)
+    return bytes([tag, *([0x81] if len(contents) > 127 else []), len(contents)]) + contents
+
+
+def _der_integer(value: int) -> bytes:
+    return _der(2, value.to_bytes(max(value, ~value).bit_length() // 8 + 1, signed=True))
+
+
+def _parse_der(data: bytes) -> tuple[int, int]:
+    """Reads loosely, and then demands that encoding the numbers again gives the same bytes."""
+
+    def take(rest: bytes) -> tuple[bytes, bytes]:
+        start = 3 if rest[1:2] == b"\x81" else 2
+        stop = start + int.from_bytes(rest[start - 1 : start])
+        return rest[start:stop], rest[stop:]
+
+    first, rest = take(take(data)[0])
+    r, s = int.from_bytes(first, signed=True), int.from_bytes(take(rest)[0], signed=True)
+    require(data == _der(0x30, _der_integer(r) + _der_integer(s)), Fault.SIGNATURE_ENCODING)
+    return r, s
+
+
+class Ecdsa(Scheme):
+    def __init__(self, group: Group, settings: Settings) -> None:
+        standard = settings.signature_format in ("der", "raw")
+        has_sign = not standard and settings.policy != "sign-blind"
+        super().__init__(group, has_sign=has_sign, modulo_order=standard)
+        self._settings, self._curve = settings, group.curve
+
+    def _split_point(self, data: bytes, encoding: Fault, out_of_range: Fault) -> list[int]:
+        """x, and y if it is there."""
+        width = self._curve.field_bytes
+        prefixes = {width + 1: (2, 3), 2 * width + 1: (4,)}.get(len(data), ())
+        require(prefixes and data[0] in prefixes, encoding)
+        coordinates = [int.from_bytes(data[i : i + width]) for i in range(1, len(data), width)]
+        require(max(coordinates) < self._curve.field_size, out_of_range)
+        return coordinates
+
+    def _complete(self, prefix: int, coordinates: list[int], fault: Fault) -> tuple[Any, Any]:
+        group = self.group
+        x, *y = map(group.field, coordinates)
+        P = (x, y[0]) if y else group.lift(x, prefix & 1)
+        if P is None or not group.contains(P) or (prefix == 3 and not group.binary and not P[1]):
+            raise Invalid(fault)
+        return P
+
+    def read_key(self, key: bytes) -> Point:
+        if len(key) == 2 * self._curve.field_bytes != self._curve.field_bytes + 1:
+            key = b"\x04" + key
+        coordinates = self._split_point(key, Fault.KEY_ENCODING, Fault.KEY_RANGE)
+        Q = self._complete(key[0], coordinates, Fault.KEY_OFF_CURVE)
+        require(in_subgroup(self.group, Q), Fault.KEY_SUBGROUP)
+        return Q
+
+    def split(self, signature: bytes) -> tuple[int, int, bytes]:
+        """r, s, and what the signature says of R besides."""
+        form, width = self._settings.signature_format, self._curve.order_bytes
+        if form == "der":
+            return *_parse_der(signature), b""
+        if form == "point":
+            x = self._split_point(
+                signature[:-width], Fault.SIGNATURE_ENCODING, Fault.SIGNATURE_RANGE
+            )
+            return x[0] % self._curve.n, int.from_bytes(signature[-width:]), signature[:-width]
+        extra = {"raw": [0], "recoverable": [1], "ethereum": range(33)}[form]
+        require(len(signature) - 2 * width in extra, Fault.SIGNATURE_ENCODING)
+        r, s = int.from_bytes(signature[:width]), int.from_bytes(signature[width : 2 * width])
+        if form == "ethereum" and len(signature) == 64:
+            return r, s % 2**255, bytes([s >> 255])
+        return r, s, signature[2 * width :]
+
+    def _recovery_id(self, encoded: bytes) -> int:
+        v = int.from_bytes(encoded)
+        if v in (27, 28):
+            return v - 27
+        if self._settings.signature_format == "ethereum" and v > 1:
+            require(v >= 35, Fault.RECOVERY_ID)
+            return (v - 35) % 2
+        return v
+
+    def _digest(self, message: bytes) -> bytes:
+        name = self._settings.hash
+        if name == "prehashed":
+            ethereum = self._settings.signature_format == "ethereum"
+            require(
+                len(message) in ((32,) if ethereum else (20, 28, 32, 48, 64)), Fault.DIGEST_LENGTH
+            )
+        if name in ("prehashed", "digest"):
+            return message
+        if name == "sha256d":
+            return hashlib.sha256(hashlib.sha256(message).digest()).digest()
+        return keccak256(message) if name == "keccak256" else hashlib.new(name, message).digest()
+
+    def read(self, key: bytes, Q: Point, message: bytes | None, signature: bytes) -> Claim:  # noqa: ARG002
+        n, in_full = self._curve.n, self._settings.signature_format == "point"
+        r, s, rest = self.split(signature)
+        require(0 < r < n and 0 < s < n, Fault.SIGNATURE_RANGE)
+        require(s <= n // 2 or not self._settings.low_s, Fault.HIGH_S)
+        x, sign = r, 0
+        if rest and not in_full:
+            j, sign = divmod(self._recovery_id(rest), 2)
+            x = r + j * n
+            require(x < self._curve.field_size, Fault.RECOVERY_ID)
+        if message is None:
+            raise Invalid(Fault.MESSAGE_NULL)
+        digest = self._digest(message)
+        if in_full:
+            coordinates = self._split_point(rest, Fault.SIGNATURE_ENCODING, Fault.SIGNATURE_RANGE)
+            R = self._complete(rest[0], coordinates, Fault.MISMATCH)
+            x, sign = coordinates[0], self.group.sign(R)
+        e = int.from_bytes(digest) >> max(0, 8 * len(digest) - n.bit_length())
+        w = pow(s, -1, n)
+        return Claim(e * w % n, r * w % n, Q, x, sign)

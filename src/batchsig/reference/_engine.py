@@ -1,0 +1,119 @@
+"""The reference's side of `batchsig._engine.Engine`. It keeps nothing between calls."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import repeat
+
+from batchsig._engine import AgreementFailure, Column, Fault, Outcome, Settings, Subject
+from batchsig.reference._agreement import shared_x
+from batchsig.reference._algorithms import Judgement
+from batchsig.reference._claims import Claim, Invalid, Scheme
+from batchsig.reference._ecdsa import Ecdsa
+from batchsig.reference._group import Group
+from batchsig.reference._laws import Point
+from batchsig.reference._multiply import combine
+from batchsig.reference._schnorr import Bip340, Ed25519
+
+
+class ReferenceEngine:
+    backend = "python"
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.group = Group(settings.curve)
+        self._ecdsa = Ecdsa(self.group, settings)
+        self._scheme: Scheme = self._ecdsa
+        if settings.family == "ed25519":
+            self._scheme = Ed25519(self.group, settings.policy)
+        elif settings.family == "bip340":
+            self._scheme = Bip340(self.group)
+
+    def _key(self, key: bytes | None) -> Point | Fault:
+        try:
+            return Fault.KEY_NULL if key is None else self._scheme.read_key(key)
+        except Invalid as error:
+            return error.fault
+
+    def _claim(
+        self, key: bytes | None, Q: Point | Fault, message: bytes | None, signature: bytes | None
+    ) -> Claim | Fault:
+        if isinstance(Q, Fault):
+            return Q
+        if signature is None:
+            return Fault.SIGNATURE_NULL
+        try:
+            return self._scheme.read(key or b"", Q, message, signature)
+        except Invalid as error:
+            return error.fault
+
+    def _claims(
+        self, keys: Column, messages: Column, signatures: Column
+    ) -> Iterator[Claim | Fault]:
+        read_key = cache(self._key)
+        every_key = repeat(keys[0]) if len(keys) == 1 else keys
+        for key, message, signature in zip(every_key, messages, signatures, strict=False):
+            yield self._claim(key, read_key(key), message, signature)
+
+    def verify(self, keys: Column, messages: Column, signatures: Column, _total: int, /) -> Outcome:
+        items = list(self._claims(keys, messages, signatures))
+        claims = [item for item in items if isinstance(item, Claim)]
+        result = Judgement(self._scheme, self._settings, claims)
+        faults = bytes(
+            item
+            if isinstance(item, Fault)
+            else Fault.NONE
+            if result.valid[item]
+            else Fault.MISMATCH
+            for item in items
+        )
+        return faults, dict(result.decided), result.equations, result.fallbacks
+
+    def check_keys(self, keys: Column, /) -> bytes:
+        return bytes(Q if isinstance(Q, Fault) else Fault.NONE for Q in map(self._key, keys))
+
+    def add_recovery_ids(
+        self, keys: Column, messages: Column, signatures: Column, /
+    ) -> list[bytes | None]:
+        group, width = self.group, self.group.curve.order_bytes
+
+        def extend(claim: Claim | Fault, signature: bytes | None) -> bytes | None:
+            if isinstance(claim, Fault) or signature is None:
+                return None
+            R = combine(group, [(claim.u, group.generator), (claim.v, claim.Q)])
+            if R is None or not self._scheme.holds(claim, R):
+                return None
+            r, s, _ = self._ecdsa.split(signature)
+            v = 2 * (int(R[0]) // group.n) + group.sign(R)
+            return r.to_bytes(width) + s.to_bytes(width) + bytes([v])
+
+        return list(map(extend, self._claims(keys, messages, signatures), signatures))
+
+    def recover(self, messages: Column, signatures: Column, /) -> list[bytes | None]:
+        group, width = self.group, self.group.curve.field_bytes
+
+        def key_of(message: bytes | None, signature: bytes | None) -> bytes | None:
+            claim = self._claim(b"", None, message, signature)
+            if isinstance(claim, Fault) or (R := self._scheme.nonce(claim)) is None:
+                return None
+            w = pow(claim.v, -1, group.n)
+            Q = combine(group, [(w, R), (-claim.u * w % group.n, group.generator)])
+            return Q and b"\x04" + int(Q[0]).to_bytes(width) + int(Q[1]).to_bytes(width)
+
+        return list(map(key_of, messages, signatures))
+
+    def shared_secret(
+        self, private_keys: Sequence[bytes], peer_keys: Column, certificates: Sequence[Column]
+    ) -> bytes:
+        peers, folded = [], []
+        for index, Q in enumerate(map(self._key, peer_keys)):
+            if isinstance(Q, Fault):
+                raise AgreementFailure(Subject.PEER_KEY, index, Q)
+            peers.append(Q)
+        for index, claim in enumerate(self._claims(*certificates)):
+            if isinstance(claim, Fault):
+                raise AgreementFailure(Subject.CERTIFICATE, index, claim)
+            if (R := self._scheme.nonce(claim)) is None:
+                raise AgreementFailure(Subject.CERTIFICATE, index, Fault.RECOVERY_ID)
+            folded.append((claim, R))
+        x = shared_x(self.group, [int.from_bytes(key) for key in private_keys], peers, folded)
+        return x.to_bytes(self.group.curve.field_bytes)

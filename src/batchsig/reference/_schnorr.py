@@ -1,0 +1,71 @@
+"""Ed25519 (RFC 8032, 5.1.7) and BIP-340. In both, Q is the negative of the key."""
+
+import hashlib
+
+from batchsig._engine import Fault
+from batchsig.reference._claims import Claim, Invalid, Scheme, require
+from batchsig.reference._group import Group
+from batchsig.reference._laws import Point
+
+
+class Ed25519(Scheme):
+    def __init__(self, group: Group, policy: str) -> None:
+        exact = policy in ("openssl", "libsodium")
+        super().__init__(group, has_sign=policy != "sign-blind", doublings=0 if exact else 3)
+        self._policy = policy
+
+    def _split(self, data: bytes) -> tuple[int, int, bool]:
+        """y, the sign, and whether the encoding is canonical."""
+        p = self.group.curve.modulus
+        sign, y = divmod(int.from_bytes(data, "little"), 2**255)
+        return y % p, sign, y < p and not (sign and y in (1, p - 1))
+
+    def _has_small_order(self, P: Point) -> bool:
+        return P is not None and self.group.clear_cofactor(P, 3) == self.group.law.neutral
+
+    def read_key(self, key: bytes) -> Point:
+        lenient = self._policy in ("zip215", "openssl")
+        require(len(key) == 32, Fault.KEY_ENCODING)
+        y, sign, canonical = self._split(key)
+        require(canonical or lenient, Fault.KEY_RANGE)
+        A = self.group.lift(self.group.field(y), sign)
+        require(A, Fault.KEY_OFF_CURVE)
+        require(lenient or not self._has_small_order(A), Fault.KEY_SMALL_ORDER)
+        return self.group.law.negate(A)
+
+    def read(self, key: bytes, Q: Point, message: bytes | None, signature: bytes) -> Claim:
+        require(len(signature) == 64, Fault.SIGNATURE_ENCODING)
+        S = int.from_bytes(signature[32:], "little")
+        require(S < self.group.n, Fault.SIGNATURE_RANGE)  # noqa: SIM300
+        y, sign, canonical = self._split(signature[:32])
+        require(canonical or self._policy == "zip215", Fault.NONCE_ENCODING)
+        if self._policy == "libsodium":
+            R = self.group.lift(self.group.field(y))
+            require(not self._has_small_order(R), Fault.NONCE_SMALL_ORDER)
+        if message is None:
+            raise Invalid(Fault.MESSAGE_NULL)
+        h = int.from_bytes(hashlib.sha512(signature[:32] + key + message).digest(), "little")
+        return Claim(S, h % self.group.n, Q, y, sign)
+
+
+class Bip340(Scheme):
+    _TAG = 2 * hashlib.sha256(b"BIP0340/challenge").digest()
+
+    def __init__(self, group: Group) -> None:
+        super().__init__(group, has_sign=True)
+
+    def read_key(self, key: bytes) -> Point:
+        require(len(key) == 32, Fault.KEY_ENCODING)
+        require(int.from_bytes(key) < self.group.curve.modulus, Fault.KEY_RANGE)
+        Q = self.group.lift(self.group.field(int.from_bytes(key)), sign=1)
+        require(Q, Fault.KEY_OFF_CURVE)
+        return Q
+
+    def read(self, key: bytes, Q: Point, message: bytes | None, signature: bytes) -> Claim:
+        require(len(signature) == 64, Fault.SIGNATURE_ENCODING)
+        r, s = int.from_bytes(signature[:32]), int.from_bytes(signature[32:])
+        require(r < self.group.curve.modulus and s < self.group.n, Fault.SIGNATURE_RANGE)
+        if message is None:
+            raise Invalid(Fault.MESSAGE_NULL)
+        e = int.from_bytes(hashlib.sha256(self._TAG + signature[:32] + key + message).digest())
+        return Claim(s, e % self.group.n, Q, r, 0)

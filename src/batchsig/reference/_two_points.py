@@ -1,0 +1,188 @@
+"""The abscissa of k P + l Q: Akishita's method, and those that he compares it with.
+
+On a Montgomery form the two ladder methods make exactly the operations of his Table 1. The change
+of coordinates, and the checks for exceptional points, are not counted.
+"""
+
+from typing import Any, Protocol
+
+from batchsig.reference._abscissas import (
+    Ratio,
+    add_ratios,
+    divide,
+    double_ratio,
+    ladder_with_ordinate,
+)
+from batchsig.reference._group import Group
+from batchsig.reference._laws import Point
+from batchsig.reference._multiply import by_naf, by_window, horner, multiply
+from batchsig.reference._recoding import naf_digits
+
+_Pair = tuple[Any, Any]
+
+
+class _Line(Protocol):
+    def enter(self, P: _Pair) -> _Pair: ...
+    def leave(self, u: Any) -> Any: ...
+    def double(self, P: Ratio) -> Ratio: ...
+    def add(self, P: Ratio, Q: Ratio, difference: Any) -> Ratio: ...
+    def sum_and_difference(self, P: _Pair, Q: _Pair) -> _Pair: ...
+
+
+class _MontgomeryForm:
+    """B v^2 = u^3 + A u^2 + u."""
+
+    def __init__(self, group: Group, A: int, scale: int) -> None:
+        field = self._field = group.field
+        self._edwards, self.A = group.edwards, field(A)
+        with field.uncounted():
+            self.B = -self.A - 2 if group.edwards else field(scale)
+            self._third, self._quarter = self.A / field(3), (self.A + 2) / field(4)
+
+    def enter(self, P: _Pair) -> _Pair:
+        x, y = P
+        if self._edwards:
+            u = (1 + y) / (1 - y)
+            return u, u / x
+        return x / self.B - self._third, y / self.B.square()
+
+    def leave(self, u: Any) -> Any:
+        if self._edwards:
+            return self._field(1) if u is None else (u - 1) / (u + 1)
+        return None if u is None else self.B * (u + self._third)
+
+    def double(self, P: Ratio) -> Ratio:
+        plus, minus = (P[0] + P[1]).square(), (P[0] - P[1]).square()
+        return plus * minus, (plus - minus) * (minus + self._quarter * (plus - minus))
+
+    def add(self, P: Ratio, Q: Ratio, difference: Any) -> Ratio:
+        left, right = (P[0] - P[1]) * (Q[0] + Q[1]), (P[0] + P[1]) * (Q[0] - Q[1])
+        return (left + right).square(), difference * (left - right).square()
+
+    def sum_and_difference(self, P: _Pair, Q: _Pair) -> _Pair:
+        w, rest = (Q[0] - P[0]).inverse(), self.A + P[0] + Q[0]
+        first, second = (self.B * (rise * w).square() - rest for rise in (Q[1] - P[1], Q[1] + P[1]))
+        return first, second
+
+    def multiple(self, k: int, P: _Pair) -> tuple[Any, Any, Any]:
+        """k P as (X, Y, Z), for k >= 1, by a ladder and the recovery of Okeya and Sakurai."""
+        u, v = P
+        low = (u, self._field(1))
+        high = self.double(low)
+        for bit in f"{k:b}"[1:]:
+            middle = self.add(low, high, u)
+            low, high = (middle, self.double(high)) if bit == "1" else (self.double(low), middle)
+        (X0, Z0), (X1, Z1) = low, high
+        uZ, AZ, scale = u * Z0, 2 * self.A * Z0, 2 * self.B * v * Z0 * Z1
+        Y = Z1 * ((X0 + uZ + AZ) * (X0 * u + Z0) - AZ * Z0) - (X0 - uZ).square() * X1
+        return scale * X0, Y, scale * Z0
+
+    def by_ladders(self, k: int, P: _Pair, l: int, Q: _Pair) -> Ratio:
+        """Z is 0 in the exceptional cases."""
+        (X1, Y1, Z1), (X2, Y2, Z2) = self.multiple(k, P), self.multiple(l, Q)
+        left, right, W = X1 * Z2, X2 * Z1, Z1 * Z2
+        UU, VV = (Y2 * Z1 - Y1 * Z2).square(), (right - left).square()
+        return self.B * UU * W - VV * (self.A * W + left + right), VV * W
+
+
+class _BinaryLine:
+    def __init__(self, group: Group) -> None:
+        self._group = group
+
+    def enter(self, P: _Pair) -> _Pair:
+        return P
+
+    def leave(self, u: Any) -> Any:
+        return u
+
+    def double(self, P: Ratio) -> Ratio:
+        return double_ratio(self._group, P)
+
+    def add(self, P: Ratio, Q: Ratio, difference: Any) -> Ratio:
+        return add_ratios(self._group, P, Q, difference)
+
+    def sum_and_difference(self, P: _Pair, Q: _Pair) -> _Pair:
+        x = self._group.law.add_distinct(P, Q)[0]
+        return x, x + P[0] * Q[0] / (P[0] + Q[0]).square()
+
+
+def _simultaneous(line: _Line, k: int, P: _Pair, l: int, Q: _Pair) -> Ratio:
+    """Algorithm 2.
+
+    With m and n the bits read so far, corner (a, b) is (m + a) P + (n + b) Q. The next bits never
+    need the corner opposite to them, so three are held. The paper's sixteen cases follow from that.
+    """
+    total, difference = line.sum_and_difference(P, Q)
+    differences = {(1, 0): P[0], (0, 1): Q[0], (1, 1): total, (1, -1): difference}
+    zero = P[0] * 0
+    corners = {c: (u, zero + 1) for c, u in differences.items() if -1 not in c}
+    corners[0, 0] = (zero + 1, zero)
+
+    def corner(bits: tuple[int, int], a: int, b: int) -> Ratio:
+        low = ((bits[0] + a) // 2, (bits[1] + b) // 2)
+        high = (bits[0] + a - low[0], bits[1] + b - low[1])
+        if low == high:
+            return line.double(corners[low])
+        if (low, high) == ((0, 0), (1, 1)) and bits[0] == bits[1]:
+            low, high = (0, 1), (1, 0)
+        return line.add(
+            corners[low], corners[high], differences[high[0] - low[0], high[1] - low[1]]
+        )
+
+    for i in range(max(k, l).bit_length() - 1, 0, -1):
+        opposite = (1 - (k >> (i - 1) & 1), 1 - (l >> (i - 1) & 1))
+        needed = {(0, 0), (0, 1), (1, 0), (1, 1)} - {opposite}
+        corners = {c: corner((k >> i & 1, l >> i & 1), *c) for c in needed}
+    return corner((k & 1, l & 1), 0, 0)
+
+
+def _has_small_difference(group: Group, P: Point, Q: Point) -> bool:
+    """Whether P, Q, P + Q or P - Q has order 1 or 2, so that the ladder would give (0 : 0)."""
+    law = group.law
+    return any(law.negate(T) == T for T in (P, Q, law.add(P, Q), law.add(P, law.negate(Q))))
+
+
+def _joint_naf(group: Group, k: int, P: Point, l: int, Q: Point) -> Point:
+    """Algorithm 1."""
+    law = group.law
+    table = {3: P, 1: Q, 4: law.add(P, Q), 2: law.add(P, law.negate(Q))}
+    table |= {-digit: law.negate(T) for digit, T in table.items()}
+    first, second = naf_digits(k), naf_digits(l)
+    length = max(len(first), len(second))
+    first, second = (digits + [0] * (length - len(digits)) for digits in (first, second))
+    return horner(law, [([3 * a + b for a, b in zip(first, second, strict=True)], table)])
+
+
+def two_point_abscissa(group: Group, k: int, P: Point, l: int, Q: Point, method: str) -> Any:
+    """None if the sum has no abscissa."""
+    law, field, form = group.law, group.field, group.curve.montgomery
+    if method == "naf":
+        parts = (horner(law, [by_naf(law, c, T, 1)]) for c, T in ((k, P), (l, Q)))
+        return group.abscissa(law.add(*parts))
+    if method == "joint-naf":
+        return group.abscissa(_joint_naf(group, k, P, l, Q))
+    if method == "window":
+        return group.abscissa(horner(law, [by_window(law, k, P, 2), by_window(law, l, Q, 2)]))
+
+    with field.uncounted():
+        exceptional = _has_small_difference(group, P, Q)
+    if P is None or Q is None or exceptional:
+        return group.abscissa(law.add(multiply(law, k, P), multiply(law, l, Q)))
+    line = _MontgomeryForm(group, *form) if form else _BinaryLine(group)
+    with field.uncounted():
+        first, second = line.enter(P), line.enter(Q)
+
+    if method == "simultaneous":
+        ratio = _simultaneous(line, k, first, l, second)
+    elif not (
+        k
+        and l
+        and isinstance(line, _MontgomeryForm)
+        and (ratio := line.by_ladders(k, first, l, second))[1]
+    ):
+        return group.abscissa(
+            law.add(ladder_with_ordinate(group, P, k), ladder_with_ordinate(group, Q, l))
+        )
+    u = divide(ratio)
+    with field.uncounted():
+        return line.leave(u)
