@@ -1,0 +1,31 @@
+"""The curves, algorithms and back ends that tests range over."""
+
+import os
+
+import pytest
+
+import batchsig
+from batchsig._curves import CURVES
+
+THOROUGH = bool(os.environ.get("BATCHSIG_THOROUGH"))
+
+
+def _backend(name):
+    lacking = name not in batchsig.backends()
+    return pytest.param(name, marks=pytest.mark.skipif(lacking, reason=f"this CPU lacks {name}"))
+
+
+NATIVE = [_backend(name) for name in ("avx512ifma", "avx2", "portable")]
+BACKENDS = [*NATIVE, "python"]
+
+PRIME = [name for name, curve in CURVES.items() if curve.model == "weierstrass" and curve.h == 1]
+BINARY = [name for name, curve in CURVES.items() if curve.model == "binary"]
+
+SIGN_SEARCHING = ["N", "S1", "S1'", "S2", "S2'", "SP"]
+RANDOMIZERS = ["numeric", "seminumeric", "ladder"]
+
+
+def standard_algorithms(curve):
+    """Those that take `der` and `raw` signatures."""
+    extra = ["montgomery"] if curve in BINARY else []
+    return ["auto", "individual", "table", "accelerated", *SIGN_SEARCHING, *extra]

@@ -1,0 +1,206 @@
+"""Ed25519 under each policy: vectors, and three other libraries."""
+
+import hashlib
+from functools import cache
+from random import Random
+
+import ed25519_zebra
+import nacl.exceptions
+import nacl.signing
+import pytest
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from hypothesis import given
+from hypothesis import strategies as st
+from support import vectors
+from support.matrix import BACKENDS, NATIVE, RANDOMIZERS
+from support.oracle import Oracle
+from support.vectors import Case
+
+from batchsig import BatchVerifier
+from batchsig._curves import CURVES
+from batchsig.testing import make_batch
+
+ED = Oracle(CURVES["Ed25519"])
+L, P = ED.curve.n, ED.q
+SINGLE = ["auto", "individual", "table", "accelerated"]
+ALGORITHMS = {
+    "cofactored": [*SINGLE, "EdN'"],
+    "zip215": [*SINGLE, "EdN'"],
+    "openssl": SINGLE,
+    "libsodium": SINGLE,
+    "sign-blind": [*SINGLE, "EdN'", "EdN", "EdS2'", "EdSP", "montgomery"],
+}
+COMBINATIONS = [(policy, name) for policy, names in ALGORITHMS.items() for name in names]
+
+
+def decode(data):
+    sign, y = divmod(int.from_bytes(data, "little"), 2**255)
+    xx = ED.over(y * y - 1, ED.curve.b * y * y + 1)
+    roots = (pow(xx, (P + 3) // 8, P) * pow(2, (P - 1) // 4 * i, P) % P for i in range(2))
+    x = next((x for x in roots if x * x % P == xx), None)
+    return None if x is None else (x if x & 1 == sign else -x % P, y % P)
+
+
+def challenge(R, A, message):
+    return int.from_bytes(hashlib.sha512(R + A + message).digest(), "little") % L
+
+
+@cache
+def sign_blind_verdict(key, message, signature):
+    """By its definition: as `cofactored`, but 8 R may also be the negative of 8 (S B - h A)."""
+    if len(key) != 32 or len(signature) != 64:
+        return False
+    A, R, S = decode(key), decode(signature[:32]), int.from_bytes(signature[32:], "little")
+    if not (A and R and S < L and ED.encode(A) == key and ED.encode(R) == signature[:32]):
+        return False
+    right = ED.add(ED.multiply(S), ED.multiply(-challenge(signature[:32], key, message), A))
+    return ED.multiply(8, A) != (0, 1) and ED.multiply(8, R)[1] == ED.multiply(8, right)[1]
+
+
+def cases_under(policy, backend, seed):
+    published = [vectors.case(line) for line in vectors.lines("ed25519")]
+    edges = [vectors.case(line) for line in vectors.lines("ed25519-edge-cases")]
+    if backend == "python":
+        published, edges = Random(seed).sample(published, 2), Random(seed).sample(edges, 16)
+    return published + [
+        c._replace(
+            valid=c.valid["cofactored"] or sign_blind_verdict(*c[:3])
+            if policy == "sign-blind"
+            else c.valid[policy]
+        )
+        for c in edges
+    ]
+
+
+@pytest.mark.parametrize(("policy", "algorithm"), COMBINATIONS)
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_vectors(policy, algorithm, backend):
+    verifier = BatchVerifier("Ed25519", policy=policy, algorithm=algorithm, backend=backend)
+    small = backend == "python"
+    cases = cases_under(policy, backend, policy + algorithm)
+    honest = make_batch("Ed25519", 2 if small else 100, signers=2)
+    vectors.check_in_every_company(verifier, cases, honest, repeats=1 if small else 4)
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("algorithm", ["EdN'", "EdN", "EdS2'", "EdSP"])
+@pytest.mark.parametrize("randomizer", RANDOMIZERS)
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_small_order_components_never_fail_an_equation(algorithm, randomizer, backend):
+    policy = "zip215" if algorithm == "EdN'" else "sign-blind"
+    edges = map(vectors.case, vectors.lines("ed25519-edge-cases"))
+    cases = [c._replace(valid=True) for c in edges if c.valid.get(policy, c.valid["cofactored"])]
+    cases = Random(0).sample(cases, 6) if backend == "python" else cases
+    options = {"algorithm": algorithm, "randomizer": randomizer, "backend": backend}
+    assert (
+        vectors.check(BatchVerifier("Ed25519", policy=policy, **options), cases).stats.fallbacks
+        == 0
+    )
+
+
+@pytest.mark.parametrize("policy", ["cofactored", "libsodium", "zip215"])
+def test_the_reference_gives_the_same_reasons(policy):
+    cases = [vectors.case(line) for line in vectors.lines("ed25519-edge-cases")]
+    python, native = (
+        vectors.verify(
+            BatchVerifier("Ed25519", policy=policy, algorithm="individual", backend=name), cases
+        )
+        for name in ("python", "auto")
+    )
+    assert list(map(python.reason, range(len(cases)))) == list(
+        map(native.reason, range(len(cases)))
+    )
+
+
+@pytest.mark.parametrize("algorithm", ["EdN'", "EdN", "EdS2'", "EdSP"])
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_the_cancelling_pair(algorithm, backend):
+    pair = [c for c in map(vectors.case, vectors.lines("ed25519-edge-cases")) if c.group]
+    options = {"algorithm": algorithm, "policy": "sign-blind", "backend": backend, "insecure": True}
+    for randomizer in ("none", *RANDOMIZERS):
+        result = vectors.verify(BatchVerifier("Ed25519", randomizer=randomizer, **options), pair)
+        assert list(result) == [randomizer == "none"] * 2
+
+
+@cache
+def torsion():
+    generic = filter(None, (decode(y.to_bytes(32, "little")) for y in range(2, 99)))
+    T = next(T for T in (ED.multiply(L, Q) for Q in generic) if ED.multiply(4, T) != (0, 1))
+    return [ED.multiply(i, T) for i in range(8)]
+
+
+@st.composite
+def twisted_cases(draw):
+    """Signatures that are right but for small-order components in A and R, or for R's sign."""
+    a, r = (draw(st.sampled_from([0, 1]) | st.integers(0, 2**40)) for _ in range(2))
+    A, R = (ED.add(ED.multiply(k), draw(st.sampled_from([(0, 1), *torsion()]))) for k in (a, r))
+    key, nonce = ED.encode(A), ED.encode(draw(st.sampled_from([R, R, R, ED.negate(R)])))
+    message = draw(st.binary(max_size=4))
+    S = (r + challenge(nonce, key, message) * a) % L
+    return Case(key, message, nonce + S.to_bytes(32, "little"), None)
+
+
+def openssl(key, message, signature):
+    try:
+        Ed25519PublicKey.from_public_bytes(key).verify(signature, message)
+    except InvalidSignature:
+        return False
+    return True
+
+
+def libsodium(key, message, signature):
+    try:
+        nacl.signing.VerifyKey(key).verify(message, signature)
+    except nacl.exceptions.BadSignatureError:
+        return False
+    return True
+
+
+def zebra(key, message, signature):
+    return ed25519_zebra.ed_verify(signature, message, key)
+
+
+PEERS = {
+    "openssl": openssl,
+    "libsodium": libsodium,
+    "zip215": zebra,
+    "sign-blind": sign_blind_verdict,
+}
+
+
+@pytest.mark.parametrize("policy", PEERS)
+@given(cases=st.lists(twisted_cases(), min_size=4, max_size=8))
+def test_small_order_components_against_other_libraries(policy, cases):
+    cases = [c._replace(valid=PEERS[policy](*c[:3])) for c in cases]
+    for algorithm in ALGORITHMS[policy]:
+        vectors.check(BatchVerifier("Ed25519", policy=policy, algorithm=algorithm), cases * 5)
+    vectors.check(
+        BatchVerifier("Ed25519", policy=policy, algorithm="accelerated", backend="python"), cases
+    )
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("backend", NATIVE)
+def test_message_lengths_around_every_block_boundary(backend):
+    signer, random = nacl.signing.SigningKey(bytes(32)), Random(0)
+    lengths = [
+        *range(340),
+        *(128 * k - 64 + d for k in range(3, 12) for d in (-18, -17, -16, -1, 0, 1)),
+    ]
+    messages = [random.randbytes(n) for n in random.sample(lengths, len(lengths))]
+    signatures = [signer.sign(m).signature for m in messages]
+    assert BatchVerifier("Ed25519", backend=backend).verify(signer.verify_key, messages, signatures)
+
+
+def test_a_huge_message_among_short_ones():
+    signer = nacl.signing.SigningKey(bytes(32))
+    messages = [b"short"] * 20 + [bytes(100_000_000)] + [b"short"] * 20
+    signatures = [signer.sign(m).signature for m in messages]
+    assert BatchVerifier("Ed25519").verify(signer.verify_key, messages, signatures)
+
+
+@pytest.mark.parametrize("policy", ["openssl", "libsodium"])
+def test_one_equation_is_refused_without_the_cofactor(policy):
+    with pytest.raises(ValueError, match="unsound.*small-order"):
+        BatchVerifier("Ed25519", policy=policy, algorithm="EdN'")
