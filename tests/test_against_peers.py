@@ -13,17 +13,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.matrix import BACKENDS, NATIVE, PRIME
 from support.oracle import Oracle
+from support.peers import cryptography_curve, ecdsa_curve
 
 from batchsig import BatchVerifier, ReasonCode
 from batchsig._curves import CURVES
 from batchsig.testing import make_batch
 from batchsig.testing.strategies import batches, mutations
-
-
-def peer_curves(name):
-    names = {name.lower(), *CURVES[name].aliases}
-    ours = next(c for c in vars(ec).values() if str(getattr(c, "name", "")).lower() in names)
-    return ours(), next(c for c in ecdsa.curves.curves if str(c.openssl_name).lower() in names)
 
 
 def by_cryptography(curve, key, message, signature):
@@ -62,7 +57,7 @@ def damaged(draw, scheme, max_size=4, **options):
 def test_damaged_batches(curve, data, compressed):
     columns = data.draw(damaged(curve, hash="sha256", compressed=compressed))
     items = list(zip(*columns, strict=True))
-    first, second = peer_curves(curve)
+    first, second = cryptography_curve(curve), ecdsa_curve(curve)
     verdicts = list(BatchVerifier(curve, hash="sha256").verify(*columns))
     assert verdicts == [by_cryptography(first, *item) for item in items]
     assert verdicts == [by_ecdsa(second, *item) for item in items]

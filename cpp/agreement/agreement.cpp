@@ -50,7 +50,7 @@ class Agreement {
 
  private:
   Refs decode(std::span<const Bytes> keys, Subject subject) {
-    const DecodedKeys decoded = scheme_.decode_keys(keys);
+    const DecodedKeys decoded = scheme_.read_keys(keys);
     reject_first(decoded.faults, subject);
     arena_.push_back(decoded.storage);
     return decoded.points;

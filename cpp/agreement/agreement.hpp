@@ -1,7 +1,7 @@
 // ECDH and ECMQV (SP 800-56A) with certificates folded in, after Struik:
 //   K' = K + sum of lambda_j (u_j G + v_j Q_j - R_j).
-// K' is K if every certificate is valid. Otherwise it is unpredictable, because each lambda is fresh,
-// secret and as long as the curve's security level.
+// K' is K if every certificate is valid. Otherwise it is unpredictable, because each lambda is
+// fresh, secret and as long as the curve's security level.
 #pragma once
 
 #include "agreement/secret_sum.hpp"
@@ -10,8 +10,8 @@
 namespace batchsig {
 
 struct AgreementInput {
-  // Big-endian, at the width of n. ECDH has one private key and one peer key; ECMQV has two of each,
-  // the static one first.
+  // Big-endian, at the width of n. ECDH has one private key and one peer key; ECMQV has two of
+  // each, the static one first.
   std::span<const Bytes> private_keys, peer_keys;
   Chunk certificates;
 };
@@ -23,7 +23,8 @@ struct AgreementError {
   Fault fault;
 };
 
-// Lets a checker follow the secrets: it is told where one appears, and where a value becomes public.
+// Lets a checker follow the secrets: it is told where one appears, and where a value becomes
+// public.
 struct SecrecyObserver {
   void (*conceal)(void*, size_t) = [](void*, size_t) {};
   void (*reveal)(void*, size_t) = [](void*, size_t) {};

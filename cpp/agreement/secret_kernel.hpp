@@ -1,5 +1,5 @@
-// `SecretSums` for a one-lane prime field F: Straus's method with fixed windows, a scan of the whole
-// table for each digit, and the complete formulas of Renes, Costello and Batina.
+// `SecretSums` for a one-lane prime field F: Straus's method with fixed windows, a scan of the
+// whole table for each digit, and the complete formulas of Renes, Costello and Batina.
 #pragma once
 
 #include "agreement/secret_sum.hpp"
@@ -20,7 +20,8 @@ class SecretKernel final : public SecretSums {
   Mask abscissa(std::span<const SecretTerm> terms, Int& x) const override {
     field_.activate();
     int windows = 0;
-    for (const SecretTerm& term : terms) windows = std::max(windows, windows_for(term.bits, kWidth));
+    for (const SecretTerm& term : terms)
+      windows = std::max(windows, windows_for(term.bits, kWidth));
 
     Secret<Point> sum;
     sum.value.y = field_.one();
@@ -28,10 +29,12 @@ class SecretKernel final : public SecretSums {
       for (int i = 0; i < kWidth && window + 1 < windows; ++i) sum.value = twice(sum.value);
       for (const SecretTerm& term : terms) {
         if (window >= windows_for(term.bits, kWidth)) continue;
-        add_multiple(sum.value, term.table, signed_digit(term.scalar.value, window * kWidth, kWidth));
+        add_multiple(sum.value, term.table,
+                     signed_digit(term.scalar.value, window * kWidth, kWidth));
       }
     }
-    field_.to_words(sum.value.x * fermat_inverse(sum.value.z), reinterpret_cast<i64*>(x.word.data()));
+    field_.to_words(sum.value.x * fermat_inverse(sum.value.z),
+                    reinterpret_cast<i64*>(x.word.data()));
     return is_zero(sum.value.z) ^ 1;
   }
 
@@ -69,7 +72,8 @@ class SecretKernel final : public SecretSums {
     y = negate_if(opaque(sign != 0), y);
 
     const Element xx = p.x * x, yy = p.y * y;
-    const Point sum = finish(xx, yy, p.z, (p.x + p.y) * (x + y) - xx - yy, p.x + x * p.z, p.y + y * p.z);
+    const Point sum =
+        finish(xx, yy, p.z, (p.x + p.y) * (x + y) - xx - yy, p.x + x * p.z, p.y + y * p.z);
     const Mask keep = opaque(size == 0);
     p = {select(keep, p.x, sum.x), select(keep, p.y, sum.y), select(keep, p.z, sum.z)};
   }

@@ -1,5 +1,5 @@
-// Multiplication by secret scalars. This folder holds the only code that touches secrets: none of it
-// may branch on one, or use one as an address. tests/constant_time checks the compiled code.
+// Multiplication by secret scalars. This folder holds the only code that touches secrets: none of
+// it may branch on one, or use one as an address. tests/constant_time checks the compiled code.
 #pragma once
 
 #include "mult/tables.hpp"

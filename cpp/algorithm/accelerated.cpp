@@ -1,11 +1,11 @@
 // Multiplies R = u G + v Q by a short mu for which lambda = mu v is short too:
 //   mu R = (mu u) G + lambda Q.
-// G has a table, so the doublings are halved. If 2^k Q is known, for k a third of the length, lambda
-// can be split at bit k and take two thirds, and the doublings fall to a third.
+// G has a table, so the doublings are halved. If 2^k Q is known, for k a third of the length,
+// lambda can be split at bit k and take two thirds, and the doublings fall to a third.
 //
 // The two equations are equivalent if mu is invertible on the group. ECDSA's R has passed the
-// subgroup test. Under an exact Ed25519 policy the group has order 8 n: Euclid runs modulo that, and
-// mu is odd.
+// subgroup test. Under an exact Ed25519 policy the group has order 8 n: Euclid runs modulo that,
+// and mu is odd.
 
 #include "algorithm/batch.hpp"
 #include "support/euclid.hpp"
@@ -30,7 +30,8 @@ ShortScalars shorten(const Batch& batch, std::span<const u32> which, const Int& 
     const EuclidRow& row = modulus.bit(0) || last.multiplier.bit(0) ? last : previous;
     out.lambda.push_back(row.remainder);
     out.mu.push_back(row.multiplier);
-    reduced.push_back(row.multiplier.is_negative() ? row.multiplier + scalars.modulus : row.multiplier);
+    reduced.push_back(row.multiplier.is_negative() ? row.multiplier + scalars.modulus
+                                                   : row.multiplier);
   }
   out.mu_u = (Column(scalars, reduced) * Column(scalars, gather(batch.claims.u, which))).values();
   return out;
@@ -49,7 +50,8 @@ Flags check_part(const Batch& batch, std::span<const u32> which, Refs nonces, La
   const std::vector<TableView> views = tables.views();
   const Term key_term{key_layout, key_tables, lambda}, nonce_term{tables.layout(), views, mu};
   if (batch.rule.has_sign) {
-    return curve.is_neutral(batch.multiplier.combine(mu_u, {key_term, nonce_term}, doublings).refs());
+    return curve.is_neutral(
+        batch.multiplier.combine(mu_u, {key_term, nonce_term}, doublings).refs());
   }
   // Without R's sign the sides cannot share their doublings.
   const Points left = batch.multiplier.combine({}, {nonce_term}, doublings);
@@ -89,8 +91,8 @@ Indices check_accelerated(Batch& batch, std::span<const u32> which) {
   Indices by_kind[2], rest;
   for (const u32 i : which) by_kind[learns && batch.keys[claims.key[i]].table].push_back(i);
   for (const bool known : {false, true}) {
-    const Int bound = Int::power_of_two(known ? 2 * two_teeth.spacing * two_teeth.width - 1
-                                              : ceil_div(bits, 2));
+    const Int bound =
+        Int::power_of_two(known ? 2 * two_teeth.spacing * two_teeth.width - 1 : ceil_div(bits, 2));
     for_each_part(by_kind[known], kTile, [&](std::span<const u32> part) {
       const Nonces nonces = find_nonces(batch.multiplier, batch.rule, claims, part, true);
       append(rest, nonces.rest);
@@ -99,7 +101,8 @@ Indices check_accelerated(Batch& batch, std::span<const u32> which) {
       const Indices keys = gather(claims.key, nonces.which);
       const Tables fresh(curve, known ? Refs() : batch.keys.points(keys), plain);
       std::vector<TableView> views = fresh.views();
-      for (size_t i = 0; known && i < keys.size(); ++i) views.push_back(batch.keys[keys[i]].table->view(0));
+      for (size_t i = 0; known && i < keys.size(); ++i)
+        views.push_back(batch.keys[keys[i]].table->view(0));
       const Flags holds =
           check_part(batch, nonces.which, nonces.points, known ? two_teeth : plain, views, bound);
 

@@ -30,9 +30,9 @@ void check_by_montgomery(Batch& batch, std::span<const u32> which) {
   for_each_part(which, kTile, [&](std::span<const u32> part) {
     const Points keys = curve.doubled(batch.keys.points(gather(claims.key, part)), doublings);
     const Ints claimed = cleared_abscissas(curve, batch.rule, gather(claims.abscissa, part));
-    const Ints computed =
-        simultaneous_abscissas(batch.multiplier, gather(claims.u, part), Refs(part.size(), generator[0]),
-                               gather(claims.v, part), keys.refs());
+    const Ints computed = simultaneous_abscissas(batch.multiplier, gather(claims.u, part),
+                                                 Refs(part.size(), generator[0]),
+                                                 gather(claims.v, part), keys.refs());
     Flags same(part.size());
     for (size_t i = 0; i < part.size(); ++i) {
       same[i] = computed[i] != Curve::kNoAbscissa &&

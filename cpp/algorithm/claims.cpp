@@ -52,7 +52,8 @@ Ints binary_candidates(const Curve& curve, const Rule& rule, const Ints& given) 
 
 }  // namespace
 
-bool abscissa_matches(const Curve& curve, const Rule& rule, const Int& computed, const Int& claimed) {
+bool abscissa_matches(const Curve& curve, const Rule& rule, const Int& computed,
+                      const Int& claimed) {
   return computed == claimed ||
          (rule.modulo_order && divide(computed, curve.params.n).remainder == claimed);
 }
@@ -64,12 +65,14 @@ Flags claims_hold(const Curve& curve, const Rule& rule, const Claims& claims,
   const Flags signs = rule.has_sign ? curve.signs(computed) : Flags();
   Flags holds(which.size());
   for (size_t i = 0; i < which.size(); ++i) {
-    holds[i] = !computed.neutral[i] && abscissa_matches(curve, rule, abscissas[i], claims.abscissa[which[i]]) && (!rule.has_sign || signs[i] == claims.sign[which[i]]);
+    holds[i] = !computed.neutral[i] &&
+               abscissa_matches(curve, rule, abscissas[i], claims.abscissa[which[i]]) &&
+               (!rule.has_sign || signs[i] == claims.sign[which[i]]);
   }
   if (rule.cofactor_doublings > 0 && any(~holds)) {
     const Indices rest = where(~holds);
-    scatter(hold_up_to_torsion(curve, rule, claims, gather(which, rest), gather(points, rest)), rest,
-            holds);
+    scatter(hold_up_to_torsion(curve, rule, claims, gather(which, rest), gather(points, rest)),
+            rest, holds);
   }
   return holds;
 }
@@ -85,7 +88,8 @@ Nonces find_nonces(const Multiplier& multiplier, const Rule& rule, const Claims&
                    std::span<const u32> which, bool lift) {
   const Curve& curve = multiplier.curve;
   const bool binary = curve.params.model == Model::kBinary;
-  const bool needs_order_test = curve.params.model == Model::kWeierstrass && curve.params.cofactor > 1;
+  const bool needs_order_test =
+      curve.params.model == Model::kWeierstrass && curve.params.cofactor > 1;
   const Int field_size = curve.params.field_size();
   Nonces found;
   for_each_part(which, kTile, [&](std::span<const u32> part) {

@@ -29,7 +29,8 @@ struct Rule {
   int cofactor_doublings = 0;
 };
 
-bool abscissa_matches(const Curve& curve, const Rule& rule, const Int& computed, const Int& claimed);
+bool abscissa_matches(const Curve& curve, const Rule& rule, const Int& computed,
+                      const Int& claimed);
 
 // Which of the claims hold, given the points u G + v Q. Exact.
 Flags claims_hold(const Curve& curve, const Rule& rule, const Claims& claims,

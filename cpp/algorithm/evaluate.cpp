@@ -155,8 +155,9 @@ Indices evaluate_by_tables(const Multiplier& multiplier, KeyRing& keys, const Co
 
   for (const auto& [width, choices] : chosen) {
     const Layout layout = policy.layout(width);
-    const size_t most = std::max(multiplier.curve.field().lanes,
-                                 kBytesPerBuild / layout.bytes(multiplier.curve) / kMaxLanes * kMaxLanes);
+    const size_t most =
+        std::max(multiplier.curve.field().lanes,
+                 kBytesPerBuild / layout.bytes(multiplier.curve) / kMaxLanes * kMaxLanes);
     for (size_t start = 0, stop = 0; start < choices.size(); start = stop) {
       for (size_t builds = 0; stop < choices.size() && builds < most; ++stop) {
         builds += choices[stop].build;

@@ -22,7 +22,7 @@ KeyCache::KeyCache(size_t capacity) : capacity_(capacity) {
 
 u64 KeyCache::hash(Bytes encoded) const {
   u64 state = seed_[0] + encoded.size();
-  const auto absorb = [&](const u64 (&words)[2]) {
+  const auto absorb = [&](const u64(&words)[2]) {
     const u128 product = u128{words[0] ^ seed_[1]} * (words[1] ^ state);
     state = static_cast<u64>(product) ^ static_cast<u64>(product >> 64);
   };

@@ -34,8 +34,6 @@ KeyRing::KeyRing(KeyCache& cache, const KeyDecoder& decode, std::span<const Byte
     Key& key = keys_[i];
     if (key.table) {
       key.point = key.table->base(0);
-    } else if (key.encoded.data() == nullptr) {
-      faults_[i] = Fault::kKeyNull;
     } else {
       unknown.push_back(i);
     }

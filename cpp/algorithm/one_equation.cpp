@@ -63,8 +63,9 @@ class Equation {
                                std::span(terms_.z).subspan(start, stop - start)}};
     const Ref sum = multi_scalar_sum(batch_.multiplier, merged.u[0], lists, arena_);
     const int doublings = batch_.rule.cofactor_doublings;
-    return {start, stop,
-            doublings == 0 ? sum : arena_.emplace_back(batch_.curve.doubled({&sum, 1}, doublings))[0]};
+    return {
+        start, stop,
+        doublings == 0 ? sum : arena_.emplace_back(batch_.curve.doubled({&sum, 1}, doublings))[0]};
   }
 
   // Splitting goes on only while it clears enough claims. Where failures are dense it clears none,
@@ -111,7 +112,8 @@ class Equation {
 }  // namespace
 
 Indices check_one_equation(Batch& batch, std::span<const u32> which) {
-  return Equation(batch, find_nonces(batch.multiplier, batch.rule, batch.claims, which, true)).run();
+  return Equation(batch, find_nonces(batch.multiplier, batch.rule, batch.claims, which, true))
+      .run();
 }
 
 }  // namespace batchsig

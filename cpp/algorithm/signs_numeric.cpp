@@ -31,9 +31,11 @@ Flags search_signs(const SignProblem& problem) {
   const auto& [curve, abscissas, target] = problem;
   const size_t size = target.size(), half = ceil_div<size_t>(abscissas.size(), 2);
   std::vector<Points> points;
-  for (const Column& x : abscissas) points.push_back(curve.pack(x, curve.lift(x, Flags(size)).ordinate));
+  for (const Column& x : abscissas)
+    points.push_back(curve.pack(x, curve.lift(x, Flags(size)).ordinate));
   const Ints left = signed_sums(curve, points[0].refs(), std::span(points).subspan(1, half - 1));
-  const Ints right = signed_sums(curve, {target.begin(), target.end()}, std::span(points).subspan(half));
+  const Ints right =
+      signed_sums(curve, {target.begin(), target.end()}, std::span(points).subspan(half));
 
   Flags found(size);
   std::vector<const Int*> sorted;

@@ -58,7 +58,8 @@ Flags confirm(const SymbolRing& ring, const Pair<Symbolic>& sum, std::span<const
     for (size_t i = 1; i < ring.symbols(); ++i) roots.push_back(roots[0] + values[1U << (i - 1)]);
   } else {
     const Column scale = inverse(point.y);
-    for (size_t i = 0; i < ring.symbols(); ++i) roots.push_back(value_of(ring.symbol(i) * sum.y) * scale);
+    for (size_t i = 0; i < ring.symbols(); ++i)
+      roots.push_back(value_of(ring.symbol(i) * sum.y) * scale);
   }
   return are_roots(ring, roots, point.x.size()) & equal(ring.evaluate(sum.x, roots), point.x);
 }
@@ -82,7 +83,8 @@ Flags linearize(const SignProblem& problem) {
     equations[i] = dense(problem.curve, ring.even_coordinates(error * ring.even_basis(i)));
   }
   const size_t unknowns = equations.size() - 1;
-  const auto values = solve(problem.curve.field(), std::move(equations), unknowns, sides.degenerate);
+  const auto values =
+      solve(problem.curve.field(), std::move(equations), unknowns, sides.degenerate);
   return confirm(ring, sides.left, values, {sides.target.abscissa, sides.target.ordinate}) &
          ~sides.degenerate;
 }
@@ -107,7 +109,8 @@ Flags linearize_halves(const SignProblem& problem) {
   const SymbolRing& ring = sides.right_ring;
   std::vector<Column> roots;
   for (size_t i = 0; i < ring.symbols(); ++i) roots.push_back(values[on_left + (size_t{1} << i)]);
-  const Pair<Column> middle{ring.evaluate(sides.right.x, roots), ring.evaluate(sides.right.y, roots)};
+  const Pair<Column> middle{ring.evaluate(sides.right.x, roots),
+                            ring.evaluate(sides.right.y, roots)};
   return are_roots(ring, roots, problem.target.size()) &
          confirm(sides.left_ring, sides.left, values, middle) & ~sides.degenerate;
 }

@@ -37,9 +37,10 @@ Ints left_sides(const Batch& batch, const Ints& abscissas, const Ints& z) {
   Ints out;
   for_each_part(all_positions(z.size()), kTile, [&](std::span<const u32> part) {
     const Ints cleared = cleared_abscissas(batch.curve, batch.rule, gather(abscissas, part));
-    append(out, randomizer == Randomizer::kNone
-                    ? cleared
-                    : multiply_abscissas(batch.multiplier, randomizer, cleared, gather(z, part), true));
+    append(out,
+           randomizer == Randomizer::kNone
+               ? cleared
+               : multiply_abscissas(batch.multiplier, randomizer, cleared, gather(z, part), true));
   });
   return out;
 }
@@ -60,8 +61,9 @@ Points right_sides(const Batch& batch, const Randomized& terms) {
   const PointSink collect = [&](std::span<const u32> part, const Points& points) {
     scatter(arena.emplace_back(points).refs(), part, parts);
   };
-  const Indices rest = evaluate_by_tables(batch.multiplier, batch.keys, merged,
-                                          all_positions(parts.size()), TableUse::kWhereCheaper, collect);
+  const Indices rest =
+      evaluate_by_tables(batch.multiplier, batch.keys, merged, all_positions(parts.size()),
+                         TableUse::kWhereCheaper, collect);
   evaluate_in_lanes(batch.multiplier, batch.keys, merged, rest, collect);
   const Refs sums = sum_groups(batch.curve, ceil_div(count, t), groups, parts, arena);
   return batch.curve.doubled(sums, batch.rule.cofactor_doublings);

@@ -1,5 +1,5 @@
-// One field and one model of curve, on one instruction set. CMakeLists.txt compiles this many times,
-// defining BATCHSIG_NAME, BATCHSIG_MODULUS, BATCHSIG_SHAPE and one BATCHSIG_FOR_ macro.
+// One field and one model of curve, on one instruction set. CMakeLists.txt compiles this many
+// times, defining BATCHSIG_NAME, BATCHSIG_MODULUS, BATCHSIG_SHAPE and one BATCHSIG_FOR_ macro.
 
 #include "backend/registry.hpp"
 #include "field/moduli.hpp"
@@ -54,7 +54,8 @@ Field* make_prime_field(const Int& p) {
 
 SecretSums* make_secret_sums([[maybe_unused]] const CurveParams& curve) {
 #ifdef BATCHSIG_FOR_Portable
-  if (curve.model == Model::kWeierstrass && Kernel::accepts(curve)) return new SecretKernel<F>(curve);
+  if (curve.model == Model::kWeierstrass && Kernel::accepts(curve))
+    return new SecretKernel<F>(curve);
 #endif
   return nullptr;
 }

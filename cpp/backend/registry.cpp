@@ -43,7 +43,8 @@ Kernels find_kernels(const CurveParams& curve, Level ceiling) {
       found.level = target.level;
     }
   }
-  if (!found.group || !found.scalars) throw std::invalid_argument("the core lacks this curve's field");
+  if (!found.group || !found.scalars)
+    throw std::invalid_argument("the core lacks this curve's field");
   return found;
 }
 
@@ -57,7 +58,8 @@ Context::Context(const CurveParams& params, Level ceiling)
 std::unique_ptr<SecretSums> find_secret_sums(const CurveParams& params) {
   for (const auto& [instance, target] : kFastestFirst) {
     if (target.level != Level::kPortable || params.cofactor != 1) continue;
-    if (SecretSums* sums = instance->make_secret_sums(params)) return std::unique_ptr<SecretSums>(sums);
+    if (SecretSums* sums = instance->make_secret_sums(params))
+      return std::unique_ptr<SecretSums>(sums);
   }
   throw std::invalid_argument("key agreement needs a Weierstrass curve of prime order");
 }

@@ -57,7 +57,8 @@ inline std::vector<Column> singletons(const Curve& curve, const Ints& values) {
 
 // Whether the Frobenius map may be used for k times a point with this abscissa.
 inline bool allows_frobenius(const Context& c, const Int& x, const Int& k) {
-  return c.multiplier.koblitz() && k < c.curve.params.n && c.curve.passes_trace_test(c.curve.constant(x))[0];
+  return c.multiplier.koblitz() && k < c.curve.params.n &&
+         c.curve.passes_trace_test(c.curve.constant(x))[0];
 }
 
 inline Ints field_operation(const Context& c, const std::string& name, const Ints& a, const Ints& b,
@@ -86,14 +87,18 @@ inline PointList run_plan(const Context& c, const std::vector<std::pair<int, Poi
 }
 
 inline void bind_groups(py::class_<Context, std::shared_ptr<Context>>& type) {
-  type.def("limbs", [](const Context& c) { return std::pair(c.curve.field().radix, c.curve.field().limbs); })
+  type.def("limbs",
+           [](const Context& c) { return std::pair(c.curve.field().radix, c.curve.field().limbs); })
       .def("field_operation", field_operation)
       .def("run_plan", run_plan)
       .def("multiply_generator",
-           [](const Context& c, const Ints& k) { return unpack(c.curve, c.multiplier.combine(k, {}).refs()); })
+           [](const Context& c, const Ints& k) {
+             return unpack(c.curve, c.multiplier.combine(k, {}).refs());
+           })
       .def("multiply",
            [](const Context& c, const Int& k, const Point& p) {
-             return unpack(c.curve, c.multiplier.multiply({}, {&k, 1}, pack(c.curve, {p}).refs()).refs())[0];
+             return unpack(c.curve,
+                           c.multiplier.multiply({}, {&k, 1}, pack(c.curve, {p}).refs()).refs())[0];
            })
       .def("multi_scalar_sum",
            [](const Context& c, const std::vector<std::pair<Int, Point>>& terms) {
@@ -110,7 +115,9 @@ inline void bind_groups(py::class_<Context, std::shared_ptr<Context>>& type) {
              return unpack(c.curve, {&sum, 1})[0];
            })
       .def("in_subgroup",
-           [](const Context& c, const PointList& p) { return c.multiplier.in_subgroup(pack(c.curve, p).refs()); })
+           [](const Context& c, const PointList& p) {
+             return c.multiplier.in_subgroup(pack(c.curve, p).refs());
+           })
       .def("glv_split",
            [](const Context& c, const Int& k) {
              const Split split = c.multiplier.glv().value().split(k);
@@ -132,17 +139,18 @@ inline void bind_hazmat(py::class_<Context, std::shared_ptr<Context>>& type) {
            })
       .def("resultant",
            [](const Context& c, const Ints& a, const Ints& b) {
-             return resultant(Poly(singletons(c.curve, a)), Poly(singletons(c.curve, b)), 1).values()[0];
+             return resultant(Poly(singletons(c.curve, a)), Poly(singletons(c.curve, b)), 1)
+                 .values()[0];
            })
       .def("multiply_x",
            [](const Context& c, const Int& x, const Int& k, int method) {
-             return if_finite(multiply_abscissas(c.multiplier, static_cast<Randomizer>(method), {&x, 1},
-                                                 {&k, 1}, allows_frobenius(c, x, k))[0]);
+             return if_finite(multiply_abscissas(c.multiplier, static_cast<Randomizer>(method),
+                                                 {&x, 1}, {&k, 1}, allows_frobenius(c, x, k))[0]);
            })
       .def("seminumeric",
            [](const Context& c, const Int& x, const Int& k) {
-             const Affine p = multiply_seminumeric(c.multiplier, singletons(c.curve, {x})[0], {&k, 1},
-                                                   allows_frobenius(c, x, k));
+             const Affine p = multiply_seminumeric(c.multiplier, singletons(c.curve, {x})[0],
+                                                   {&k, 1}, allows_frobenius(c, x, k));
              return pairs(p.abscissa, p.ordinate, p.neutral)[0];
            })
       .def("half_size_split",

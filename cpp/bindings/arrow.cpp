@@ -23,7 +23,8 @@ Bytes bytes_at(const void* buffer, size_t start, size_t size) {
 
 template <class Offset>
 Bytes between_offsets(const ArrowArray& array, size_t i) {
-  const size_t start = read<Offset>(array.buffers[1], i), stop = read<Offset>(array.buffers[1], i + 1);
+  const size_t start = read<Offset>(array.buffers[1], i),
+               stop = read<Offset>(array.buffers[1], i + 1);
   if (stop < start) throw std::invalid_argument("an Arrow array's offsets decrease");
   return bytes_at(array.buffers[2], start, stop - start);
 }

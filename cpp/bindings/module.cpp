@@ -1,4 +1,5 @@
-// batchsig._core. Enumerations cross as integers: src/batchsig/_native.py lists their names in order.
+// batchsig._core. Enumerations cross as integers: src/batchsig/_native.py lists their names in
+// order.
 
 #include "agreement/agreement.hpp"
 #include "bindings/arithmetic.hpp"
@@ -54,8 +55,18 @@ std::shared_ptr<Context> make_context(int model, const Int& modulus, const Int& 
                                       const Int& gx, const Int& gy, const Int& n, u64 cofactor,
                                       const std::pair<Int, Int>& endomorphism,
                                       const std::pair<Int, Int>& montgomery, int ceiling) {
-  const CurveParams params{static_cast<Model>(model), modulus, a, b, gx, gy, n, cofactor,
-                           endomorphism.first, endomorphism.second, montgomery.first, montgomery.second};
+  const CurveParams params{static_cast<Model>(model),
+                           modulus,
+                           a,
+                           b,
+                           gx,
+                           gy,
+                           n,
+                           cofactor,
+                           endomorphism.first,
+                           endomorphism.second,
+                           montgomery.first,
+                           montgomery.second};
   return std::make_shared<Context>(params, static_cast<Level>(ceiling));
 }
 
@@ -99,17 +110,20 @@ py::object agree_with(const Engine& engine, const py::handle& private_keys,
   const PinnedChunk certificates(issuers, messages, signatures);
   const auto has_width = [&](Bytes key) { return key.size() == params.order_bytes(); };
   if (scheme.level != Level::kPortable || own.values().empty() ||
-      own.values().size() != peers.values().size() || !std::ranges::all_of(own.values(), has_width)) {
+      own.values().size() != peers.values().size() ||
+      !std::ranges::all_of(own.values(), has_width)) {
     throw py::value_error("wrong arguments for key agreement");
   }
   Secret<std::array<u8, sizeof(Int)>> secret;
   const auto out = std::span(secret.value).first(params.field_bytes());
   try {
     without_gil([&] {
-      agree(scheme, *find_secret_sums(params), {own.values(), peers.values(), certificates.chunk()}, out);
+      agree(scheme, *find_secret_sums(params), {own.values(), peers.values(), certificates.chunk()},
+            out);
     });
   } catch (const AgreementError& error) {
-    return py::make_tuple(static_cast<int>(error.subject), error.index, static_cast<int>(error.fault));
+    return py::make_tuple(static_cast<int>(error.subject), error.index,
+                          static_cast<int>(error.fault));
   }
   return to_python<u8>(out);
 }
@@ -117,12 +131,14 @@ py::object agree_with(const Engine& engine, const py::handle& private_keys,
 void bind_engine(py::module_& module) {
   py::class_<Engine>(module, "Engine")
       .def(py::init(&make_engine), py::keep_alive<1, 2>())
-      .def_property_readonly("level", [](const Engine& e) { return static_cast<int>(e.scheme().curve.level()); })
+      .def_property_readonly(
+          "level", [](const Engine& e) { return static_cast<int>(e.scheme().curve.level()); })
       .def("verify", verify)
       .def("agree", agree_with)
       .def("check_keys",
            [](const Engine& engine, const py::handle& keys) {
-             return to_python<Fault>(engine.check_keys(PinnedColumn(keys, true).values()));
+             return to_python<Fault>(
+                 engine.scheme().read_keys(PinnedColumn(keys, true).values()).faults);
            })
       .def("add_recovery_ids",
            [](Engine& engine, const py::handle& keys, const py::handle& messages,
@@ -130,10 +146,11 @@ void bind_engine(py::module_& module) {
              const PinnedChunk pinned(keys, messages, signatures);
              return as_list(without_gil([&] { return engine.add_recovery_ids(pinned.chunk()); }));
            })
-      .def("recover", [](const Engine& engine, const py::handle& messages, const py::handle& signatures) {
-        const PinnedChunk pinned(py::make_tuple(py::none()), messages, signatures);
-        return as_list(without_gil([&] { return engine.recover(pinned.chunk()); }));
-      });
+      .def("recover",
+           [](const Engine& engine, const py::handle& messages, const py::handle& signatures) {
+             const PinnedChunk pinned(py::make_tuple(py::none()), messages, signatures);
+             return as_list(without_gil([&] { return engine.recover(pinned.chunk()); }));
+           });
 }
 
 }  // namespace

@@ -38,14 +38,16 @@ class ArrowSource final : public Source {
       const py::object capsule = column.attr("__arrow_c_stream__")();
       read_stream(*open<ArrowArrayStream>(capsule, "arrow_array_stream"));
     }
-    for (const ArrowArray& chunk : chunks_) starts_.push_back(size() + static_cast<size_t>(chunk.length));
+    for (const ArrowArray& chunk : chunks_)
+      starts_.push_back(size() + static_cast<size_t>(chunk.length));
   }
 
   size_t size() const override { return starts_.back(); }
   bool is_text() const override { return layout_->is_text(); }
 
   void find(size_t start, std::span<Bytes> out) const override {
-    auto chunk = static_cast<size_t>(std::ranges::upper_bound(starts_, start) - starts_.begin()) - 1;
+    auto chunk =
+        static_cast<size_t>(std::ranges::upper_bound(starts_, start) - starts_.begin()) - 1;
     for (size_t i = 0; i < out.size(); ++i) {
       while (start + i >= starts_[chunk + 1]) ++chunk;
       out[i] = layout_->value(chunks_[chunk], start + i - starts_[chunk]);
@@ -70,7 +72,8 @@ class ArrowSource final : public Source {
     const auto require = [&](int status) {
       if (status == 0) return;
       const char* cause = stream.get_last_error(&stream);
-      throw py::value_error(std::string("the Arrow stream failed: ") + (cause ? cause : "no cause"));
+      throw py::value_error(std::string("the Arrow stream failed: ") +
+                            (cause ? cause : "no cause"));
     };
     Released<ArrowSchema> schema;
     require(stream.get_schema(&stream, &schema));
@@ -208,10 +211,12 @@ inline bool is_plain(const py::handle& column, const py::tuple& lengths) {
 
 inline void bind_spans(py::module_& module) {
   py::class_<Spans>(module, "Spans")
-      .def_static("from_arrow",
-                  [](const py::object& column) { return Spans{std::make_shared<ArrowSource>(column)}; })
-      .def_static("from_matrix",
-                  [](const py::buffer& rows) { return Spans{std::make_shared<MatrixSource>(rows)}; })
+      .def_static(
+          "from_arrow",
+          [](const py::object& column) { return Spans{std::make_shared<ArrowSource>(column)}; })
+      .def_static(
+          "from_matrix",
+          [](const py::buffer& rows) { return Spans{std::make_shared<MatrixSource>(rows)}; })
       .def("__len__", [](const Spans& spans) { return spans.size; })
       .def("__getitem__", &Spans::item)
       .def("__getitem__", &Spans::slice);

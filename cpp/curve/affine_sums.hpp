@@ -94,8 +94,8 @@ class AffineSums {
       const auto q = shape_.with_sign(Memory::read(own), Memory::negative(own));
       const auto line = chord(s.sum, q);
       const Mask same_x = s.adding & is_zero(line.denominator);
-      const Mask equal = same_x & is_zero(line.numerator) &
-                         ~is_zero(shape_.law.tangent(s.sum).denominator);
+      const Mask equal =
+          same_x & is_zero(line.numerator) & ~is_zero(shape_.law.tangent(s.sum).denominator);
       const Mask opposite = same_x & ~equal;
       s.neutral |= opposite;
       s.adding &= ~opposite;

@@ -20,7 +20,8 @@ Ratio neutral_ratio(const Curve& curve);
 Ratio twice(const Curve& curve, const Ratio& p);
 
 // p + q, given the abscissa of p - q.
-Ratio differential_sum(const Curve& curve, const Ratio& p, const Ratio& q, const Column& difference);
+Ratio differential_sum(const Curve& curve, const Ratio& p, const Ratio& q,
+                       const Column& difference);
 
 // The ordinate of q, from p and the abscissas of q and q + p, none of them infinite.
 Column recover_ordinate(const Curve& curve, const Affine& p, const Column& q, const Column& sum);

@@ -42,7 +42,9 @@ class LopezDahab {
     return {p.x * z_inverse, p.y * square(z_inverse)};
   }
 
-  Projective frobenius(const Projective& p) const { return {square(p.x), square(p.y), square(p.z)}; }
+  Projective frobenius(const Projective& p) const {
+    return {square(p.x), square(p.y), square(p.z)};
+  }
 
   void double_repeatedly(Projective& p, int count) const {
     for (int i = 0; i < count; ++i) {

@@ -1,6 +1,7 @@
 // Every hot loop on points is a plan: many independent sums of stored points, with doublings
 // between their rounds. Straus's method, fixed-base tables and Pippenger's buckets differ only in
-// the plans that they draw up. One kernel for each curve and back end runs them, a sum in each lane.
+// the plans that they draw up. One kernel for each curve and back end runs them, a sum in each
+// lane.
 #pragma once
 
 #include "field/field.hpp"

@@ -32,7 +32,8 @@ class ProjectiveSums {
     invert_blocks(field_, &z[blocks], &z[0], blocks);
     for (size_t i = 0; i < blocks; ++i) {
       const Sum& sum = sums[i];
-      Memory::write(shape_.normalize(sum.point, z[blocks + i]), sum.neutral, out, start + i * kLanes);
+      Memory::write(shape_.normalize(sum.point, z[blocks + i]), sum.neutral, out,
+                    start + i * kLanes);
     }
   }
 

@@ -28,7 +28,8 @@ class Weierstrass {
 
   static bool accepts(const CurveParams& curve) {
     return curve.model == Model::kWeierstrass &&
-           (kA == Coefficient::kAny || curve.a == (kA == Coefficient::kZero ? 0 : curve.modulus - 3));
+           (kA == Coefficient::kAny ||
+            curve.a == (kA == Coefficient::kZero ? 0 : curve.modulus - 3));
   }
 
   template <class Load>

@@ -1,7 +1,8 @@
 // Montgomery arithmetic modulo an odd prime, in any kind of lanes.
 //
 // A fixed modulus is written in signed digits, most of which are then zero. Since every loop is
-// unrolled over those constants, each special prime gets its own short reduction from this one code.
+// unrolled over those constants, each special prime gets its own short reduction from this one
+// code.
 #pragma once
 
 #include <type_traits>
@@ -113,8 +114,9 @@ class PrimeField {
     for (int i = 0; i < kLimbs; ++i) limb[i] += count * c.unit[i];
   }
 
-  // Subtracts q U for q = floor(value / U - 1/2), which leaves [U/2, 3U/2). The top limb alone gives
-  // q: that is off by less than 2^-6 U for values within 32 U, and the result stays in [0, 2U].
+  // Subtracts q U for q = floor(value / U - 1/2), which leaves [U/2, 3U/2). The top limb alone
+  // gives q: that is off by less than 2^-6 U for values within 32 U, and the result stays in [0,
+  // 2U].
   BATCHSIG_INLINE static void subtract_units(Word* limb) {
     const Constants& c = constants();
     const Word top = limb[kLimbs - 1] - c.unit_top / 2;
@@ -200,7 +202,9 @@ class PrimeField {
   struct Unchanged {
     const Element& a;
 
-    BATCHSIG_INLINE Wide column(int k) const { return is_limb(k) ? Lanes::widen(a.limb[k]) : Wide{}; }
+    BATCHSIG_INLINE Wide column(int k) const {
+      return is_limb(k) ? Lanes::widen(a.limb[k]) : Wide{};
+    }
   };
 
   // (T + m p) / R, for the m in [0, R) that makes the division exact. Column k fixes m[k].

@@ -117,7 +117,8 @@ void hash_one(const Message& message, const Word* start, const Word* round_const
   Word state[8];
   u8 scratch[Blocks<Word>::kSize];
   std::copy_n(start, 8, state);
-  for (size_t i = 0; i < blocks.count(); ++i) compress(state, blocks.get(i, scratch), round_constants);
+  for (size_t i = 0; i < blocks.count(); ++i)
+    compress(state, blocks.get(i, scratch), round_constants);
   write_digest(state, 1, digest);
 }
 
@@ -165,7 +166,8 @@ void sha512_all(std::span<const Message> messages, const u64* start, Level level
       }
       compress(state, own, round_constants);
     }
-    for (size_t lane = 0; lane < used; ++lane) write_digest(state + lane, lanes, digests[group[lane]]);
+    for (size_t lane = 0; lane < used; ++lane)
+      write_digest(state + lane, lanes, digests[group[lane]]);
   }
 }
 

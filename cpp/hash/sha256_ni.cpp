@@ -13,7 +13,8 @@ void sha256_compress_ni(u32* state, const u8* block, const u32* constants) {
   // The instructions want the state as (a, b, e, f) and (c, d, g, h), the first letter on top.
   const __m128i abcd = _mm_shuffle_epi32(_mm_loadu_si128(halves), 0x1B);
   const __m128i efgh = _mm_shuffle_epi32(_mm_loadu_si128(halves + 1), 0x1B);
-  const __m128i first_abef = _mm_unpackhi_epi64(efgh, abcd), first_cdgh = _mm_unpacklo_epi64(efgh, abcd);
+  const __m128i first_abef = _mm_unpackhi_epi64(efgh, abcd),
+                first_cdgh = _mm_unpacklo_epi64(efgh, abcd);
   __m128i abef = first_abef, cdgh = first_cdgh, w[4];
   BATCHSIG_UNROLL
   for (int i = 0; i < 16; ++i) {

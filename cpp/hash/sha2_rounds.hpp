@@ -36,7 +36,8 @@ BATCHSIG_INLINE void compress_words(V* state, V* w, const typename Shape::Word* 
     BATCHSIG_UNROLL
     for (int i = 0; i < 16; ++i) {
       if (round > 0) {
-        w[i] += sigma<Shape, 2>(w[(i + 1) % 16]) + w[(i + 9) % 16] + sigma<Shape, 3>(w[(i + 14) % 16]);
+        w[i] +=
+            sigma<Shape, 2>(w[(i + 1) % 16]) + w[(i + 9) % 16] + sigma<Shape, 3>(w[(i + 14) % 16]);
       }
       // The eight variables change names in each round, rather than places.
       const V a = s[-i & 7], b = s[(1 - i) & 7], c = s[(2 - i) & 7];

@@ -130,7 +130,8 @@ Koblitz::Koblitz(const Curve& curve)
       plain_(mu_of(curve), 2),
       windowed_(mu_of(curve), curve.params.field_bits() < 250 ? 4 : 5),
       lattice_(reduction_lattice(curve)) {
-  for (const Split& digit : windowed_.digit_set()) digit_expansions_.push_back(plain_.recode(digit));
+  for (const Split& digit : windowed_.digit_set())
+    digit_expansions_.push_back(plain_.recode(digit));
 }
 
 Plan Koblitz::plan(std::span<const Ref> points, std::span<const Int> scalars, Points& table) const {

@@ -53,7 +53,8 @@ Affine ladder_with_ordinate(const Curve& curve, const Affine& p, std::span<const
   const Column x = multiple.x * inverse(multiple.z);
   const Column y = recover_ordinate(curve, p, x, next.x * inverse(next.z));
   // Where (k + 1) P is neutral, k P is -P. That covers a P of order 2.
-  const Column opposite = curve.params.model == Model::kBinary ? p.abscissa + p.ordinate : -p.ordinate;
+  const Column opposite =
+      curve.params.model == Model::kBinary ? p.abscissa + p.ordinate : -p.ordinate;
   return {x, select(is_zero(next.z), opposite, y), is_zero(multiple.z)};
 }
 

@@ -39,9 +39,8 @@ const Tables& Multiplier::generator_table(size_t uses) const {
 
 Points Multiplier::combine(std::span<const Int> u, std::vector<Term> terms, int doublings) const {
   const size_t size = terms.empty() ? u.size() : terms[0].scalars.size();
-  const bool doubles = std::ranges::any_of(terms, [](const Term& term) {
-    return term.layout.teeth == 1 || term.layout.spacing > 1;
-  });
+  const bool doubles = std::ranges::any_of(
+      terms, [](const Term& term) { return term.layout.teeth == 1 || term.layout.spacing > 1; });
   const bool apart = doubles && !u.empty() && curve.costs.bulk_addition < curve.costs.addition &&
                      size >= kLeastBlocksApart * curve.field().lanes;
   TableView generator{};
@@ -72,7 +71,8 @@ Points Multiplier::multiply(std::span<const Int> u, std::span<const Int> v,
   const int bits = greatest_length(v);
   const Tables tables(curve, points, Layout::for_one_use(curve.costs, bits));
   const std::vector<TableView> views = tables.views();
-  if (!glv_ || 3 * bits < 2 * curve.params.n.bits()) return combine(u, {{tables.layout(), views, v}});
+  if (!glv_ || 3 * bits < 2 * curve.params.n.bits())
+    return combine(u, {{tables.layout(), views, v}});
 
   Ints first(v.size()), second(v.size());
   for (size_t i = 0; i < v.size(); ++i) {
@@ -83,8 +83,8 @@ Points Multiplier::multiply(std::span<const Int> u, std::span<const Int> v,
   return combine(u, {{tables.layout(), views, first}, {tables.layout(), views, second, true}});
 }
 
-Points Multiplier::sum_of_two(std::span<const Int> k, std::span<const Ref> p, std::span<const Int> l,
-                              std::span<const Ref> q) const {
+Points Multiplier::sum_of_two(std::span<const Int> k, std::span<const Ref> p,
+                              std::span<const Int> l, std::span<const Ref> q) const {
   const Layout layout = Layout::for_one_use(curve.costs, greatest_length(k));
   const Tables p_tables(curve, p, layout), q_tables(curve, q, layout);
   return combine({}, {{layout, p_tables.views(), k}, {layout, q_tables.views(), l}});

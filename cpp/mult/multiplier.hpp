@@ -18,7 +18,8 @@ class Multiplier {
   // In all that follow, u is either empty or has a scalar in [0, n) for each sum.
 
   // u G + v P. Where the curve has an endomorphism, P must lie in the subgroup and v in [0, n).
-  Points multiply(std::span<const Int> u, std::span<const Int> v, std::span<const Ref> points) const;
+  Points multiply(std::span<const Int> u, std::span<const Int> v,
+                  std::span<const Ref> points) const;
   // u G plus the terms, all of it doubled `doublings` times.
   Points combine(std::span<const Int> u, std::vector<Term> terms, int doublings = 0) const;
 
@@ -41,7 +42,8 @@ class Multiplier {
 
   std::optional<Lattice> glv_;
   std::optional<Koblitz> koblitz_;
-  // The wide table is built once it has been earned. No lock guards it, so a fork cannot strand one.
+  // The wide table is built once it has been earned. No lock guards it, so a fork cannot strand
+  // one.
   Tables narrow_table_;
   mutable std::atomic<const Tables*> wide_table_ = nullptr;
   mutable std::atomic<size_t> uses_ = 0;

@@ -138,7 +138,8 @@ Affine multiply_seminumeric(const Multiplier& multiplier, const Column& abscissa
     return {p.x, p.y, p.neutral};
   }
 
-  // (f h, f^2 k) lies on Y^2 = X^3 + a f^2 X + b f^3. Where f = 0, R has order 2, and so has (r, 0).
+  // (f h, f^2 k) lies on Y^2 = X^3 + a f^2 X + b f^3. Where f = 0, R has order 2, and so has (r,
+  // 0).
   const Flags order_two = is_zero(f);
   const Column scale = select(order_two, curve.one, f), unscale = inverse(scale);
   const ChordAndTangent<WeierstrassLaw<Column>> twist{{curve.a * square(scale)}};

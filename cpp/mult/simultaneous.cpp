@@ -1,6 +1,6 @@
-// Let m and n be the bits of k and l read so far. Of the four corners (m + a) P + (n + b) Q, numbered
-// 2a + b, the ladder holds three: the next pair of bits never needs the one opposite to it. The
-// paper's sixteen cases follow from that rule, and `Move` derives them.
+// Let m and n be the bits of k and l read so far. Of the four corners (m + a) P + (n + b) Q,
+// numbered 2a + b, the ladder holds three: the next pair of bits never needs the one opposite to
+// it. The paper's sixteen cases follow from that rule, and `Move` derives them.
 
 #include "mult/simultaneous.hpp"
 
@@ -89,7 +89,8 @@ class Ladder {
     }
     const Ratio p{pick(x_, first), pick(z_, first)};
     if (!any(~doubling)) return line_.twice(p);
-    const Ratio sum = line_.sum(p, {pick(x_, second), pick(z_, second)}, pick(differences_, difference));
+    const Ratio sum =
+        line_.sum(p, {pick(x_, second), pick(z_, second)}, pick(differences_, difference));
     return any(doubling) ? select(doubling, line_.twice(p), sum) : sum;
   }
 

@@ -5,7 +5,8 @@
 
 namespace batchsig {
 
-// For scalars >= 0 and any points, on a curve with a MontgomeryLine. As Curve::abscissas gives them.
+// For scalars >= 0 and any points, on a curve with a MontgomeryLine. As Curve::abscissas gives
+// them.
 Ints simultaneous_abscissas(const Multiplier& multiplier, std::span<const Int> k,
                             std::span<const Ref> p, std::span<const Int> l, std::span<const Ref> q);
 

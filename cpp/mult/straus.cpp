@@ -11,7 +11,8 @@ struct Step {
 };
 
 Ref look_up(const TableView& table, size_t row_words, const Step& step, int digit) {
-  const auto entry = static_cast<size_t>(std::abs(digit) - 1) * step.term->layout.teeth + step.tooth;
+  const auto entry =
+      static_cast<size_t>(std::abs(digit) - 1) * step.term->layout.teeth + step.tooth;
   if (digit == 0 || (table.neutral != nullptr && table.neutral[entry * table.step])) {
     return Ref::neutral();
   }
@@ -45,7 +46,8 @@ Plan straus_plan(const Curve& curve, size_t size, std::span<const Term> terms) {
   Plan plan(size, steps.size() + 2);
   int pending = steps.front().later_doublings;
   for (const Step& step : steps) {
-    const size_t round = plan.add_round(size, pending - step.later_doublings, step.term->endomorphism);
+    const size_t round =
+        plan.add_round(size, pending - step.later_doublings, step.term->endomorphism);
     fill_round(plan.refs(round), size, curve.group().row_words, step);
     pending = step.later_doublings;
   }

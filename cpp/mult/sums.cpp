@@ -86,8 +86,8 @@ Buckets fill_buckets(const Curve& curve, std::span<const Weighted> lists,
   return buckets;
 }
 
-// Sorts the buckets into buckets again, by the `width`-bit digits of their weights. Unlike the usual
-// running sum, this has no long chain of additions, and so it fills the lanes.
+// Sorts the buckets into buckets again, by the `width`-bit digits of their weights. Unlike the
+// usual running sum, this has no long chain of additions, and so it fills the lanes.
 Buckets regroup(const Curve& curve, const Buckets& in, int width, int bits, Arena& arena) {
   const u32 digits = (1U << width) - 1;
   Members members;
@@ -99,7 +99,8 @@ Buckets regroup(const Curve& curve, const Buckets& in, int width, int bits, Aren
   }
   const Refs sums = sum_groups(curve, size_t{digits} * bits, members.groups, members.points, arena);
   Buckets out;
-  for (u32 i = 0; i < sums.size(); ++i) out.add(sums[i], i % digits + 1, static_cast<int>(i / digits));
+  for (u32 i = 0; i < sums.size(); ++i)
+    out.add(sums[i], i % digits + 1, static_cast<int>(i / digits));
   return out;
 }
 

@@ -30,7 +30,8 @@ Quadratic third_polynomial(const Curve& curve, const Poly& p, const Poly& q) {
 }
 
 // f_4(p, q, r, X) on a binary curve, from the elementary symmetric polynomials.
-Poly fourth_binary_polynomial(const Curve& curve, const Column& p, const Column& q, const Column& r) {
+Poly fourth_binary_polynomial(const Curve& curve, const Column& p, const Column& q,
+                              const Column& r) {
   const Column product = p * q * r;
   const Poly e1e1 = square(Poly({p + q + r, curve.one}));
   const Poly e3e3 = square(Poly({product, p * q + (p + q) * r}));

@@ -79,7 +79,8 @@ Symbolic SymbolRing::monomial(size_t index, const Column& value) const {
 
 Symbolic SymbolRing::embed(const Symbolic& a, size_t first) const {
   Symbolic wide{this, Coefficients(size_t{1} << symbols())};
-  for (size_t i = 0; i < a.coefficients.size(); ++i) wide.coefficients[i << first] = a.coefficients[i];
+  for (size_t i = 0; i < a.coefficients.size(); ++i)
+    wide.coefficients[i << first] = a.coefficients[i];
   return wide;
 }
 

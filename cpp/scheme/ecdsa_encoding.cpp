@@ -66,7 +66,8 @@ SignatureParser::SignatureParser(const CurveParams& curve, SignatureFormat forma
 Fault SignatureParser::parse(Bytes bytes, Signature& out) const {
   Bytes v;
   if (const Fault fault = split(bytes, out, v); fault != Fault::kNone) return fault;
-  if (out.r.is_zero() || out.r >= n_ || out.s.is_zero() || out.s >= n_) return Fault::kSignatureRange;
+  if (out.r.is_zero() || out.r >= n_ || out.s.is_zero() || out.s >= n_)
+    return Fault::kSignatureRange;
   if (out.s > greatest_s_) return Fault::kHighS;
   if (format_ != SignatureFormat::kPoint) out.nonce.x = out.r;
   return v.empty() ? Fault::kNone : apply_recovery_id(v, out);

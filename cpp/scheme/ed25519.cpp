@@ -41,7 +41,8 @@ Ed25519::Encoded Ed25519::parse(Bytes bytes) const {
 }
 
 bool Ed25519::has_small_order(const Int& y) const {
-  return std::ranges::any_of(small_order_, [&](const Int& x) { return x.word[0] == y.word[0] && x == y; });
+  return std::ranges::any_of(small_order_,
+                             [&](const Int& x) { return x.word[0] == y.word[0] && x == y; });
 }
 
 DecodedKeys Ed25519::decode_keys(std::span<const Bytes> keys) const {

@@ -14,7 +14,7 @@ void append_big_endian(std::vector<u8>& out, const Int& value, size_t width) {
 }  // namespace
 
 KeyRing Engine::key_ring(const Chunk& chunk, size_t total) {
-  const auto decode = [&](std::span<const Bytes> keys) { return scheme_->decode_keys(keys); };
+  const auto decode = [&](std::span<const Bytes> keys) { return scheme_->read_keys(keys); };
   return {cache_, decode, chunk.keys, chunk.size(), total};
 }
 
@@ -46,14 +46,6 @@ Outcome Engine::verify(const Chunk& chunk, size_t total) {
   return outcome;
 }
 
-Faults Engine::check_keys(std::span<const Bytes> keys) const {
-  Faults faults = scheme_->decode_keys(keys).faults;
-  for (size_t i = 0; i < keys.size(); ++i) {
-    if (keys[i].data() == nullptr) faults[i] = Fault::kKeyNull;
-  }
-  return faults;
-}
-
 Encodings Engine::add_recovery_ids(const Chunk& chunk) {
   const auto& ecdsa = dynamic_cast<const Ecdsa&>(*scheme_);
   const Curve& curve = ecdsa.curve;
@@ -71,12 +63,14 @@ Encodings Engine::add_recovery_ids(const Chunk& chunk) {
       ecdsa.parser.parse(chunk.signatures[item], signature);
       append_big_endian(out[item], signature.r, curve.params.order_bytes());
       append_big_endian(out[item], signature.s, curve.params.order_bytes());
-      out[item].push_back(static_cast<u8>(2 * divide(xs[i], curve.params.n).quotient.word[0] + signs[i]));
+      out[item].push_back(
+          static_cast<u8>(2 * divide(xs[i], curve.params.n).quotient.word[0] + signs[i]));
     }
   };
   Indices rest = all_positions(claims.size());
   if (method_.algorithm != Algorithm::kAccelerated) {  // Its cache holds another kind of table.
-    rest = evaluate_by_tables(ecdsa.multiplier, keys, claims, rest, TableUse::kWhereCheaper, encode);
+    rest =
+        evaluate_by_tables(ecdsa.multiplier, keys, claims, rest, TableUse::kWhereCheaper, encode);
   }
   evaluate_in_lanes(ecdsa.multiplier, keys, claims, rest, encode);
   return out;

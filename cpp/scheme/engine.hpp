@@ -23,7 +23,6 @@ class Engine {
 
   // `total` is the size of the whole batch.
   Outcome verify(const Chunk& chunk, size_t total);
-  Faults check_keys(std::span<const Bytes> keys) const;
 
   // These two are for ECDSA. `recover` ignores chunk.keys.
   Encodings add_recovery_ids(const Chunk& chunk);

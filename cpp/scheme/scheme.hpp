@@ -23,8 +23,16 @@ class Scheme {
   Scheme& operator=(const Scheme&) = delete;
   virtual ~Scheme() = default;
 
-  // No key is null.
+  // A null key counts as malformed. `read_keys` tells the two apart.
   virtual DecodedKeys decode_keys(std::span<const Bytes> keys) const = 0;
+
+  DecodedKeys read_keys(std::span<const Bytes> keys) const {
+    DecodedKeys decoded = decode_keys(keys);
+    for (size_t i = 0; i < keys.size(); ++i) {
+      if (keys[i].data() == nullptr) decoded.faults[i] = Fault::kKeyNull;
+    }
+    return decoded;
+  }
 
   // Each item gets either a fault, or a claim that lacks only its `key`.
   virtual void read(const Chunk& chunk, std::span<const u32> items, Claims& claims,

@@ -6,7 +6,7 @@ from collections.abc import Set as AbstractSet
 from typing import Any
 
 from batchsig._backends import in_place, plain
-from batchsig._buffers import copy_bytes, is_byte_string
+from batchsig._buffers import copy_bytes, is_byte_string, view_of
 from batchsig._engine import Column, Fault, Settings
 from batchsig._keys import KeyLike, explain_key, is_one_key, read_key
 from batchsig._options import Prehash
@@ -29,7 +29,12 @@ def as_column(values: Any, argument: str) -> Sequence[Any]:
     if isinstance(values, AbstractSet | Mapping) or not isinstance(values, Iterable):
         raise TypeError(f"{argument} has type {kind}; pass a list with one entry per item")
     # An iterator may yield one buffer again and again, with new contents.
-    return [bytes(item) if isinstance(item, bytearray | memoryview) else item for item in values]
+    return [item if type(item) is bytes else _copy_if_buffer(item) for item in values]
+
+
+def _copy_if_buffer(item: object) -> object:
+    data = copy_bytes(item)
+    return item if data is None else data
 
 
 def _from_library(values: Any, argument: str) -> Sequence[Any] | None:
@@ -43,6 +48,8 @@ def _from_library(values: Any, argument: str) -> Sequence[Any] | None:
             f"{argument} is a NumPy array of strings, which drops trailing zero bytes; "
             "pass a two-dimensional uint8 array, or an array of objects"
         )
+    elif (view := view_of(values)) is not None and view.ndim > 1 and view.itemsize > 1:
+        raise TypeError(f"{argument} is a matrix of wide numbers; pass one of uint8")
     try:
         column = in_place(values)
     except TypeError as error:

@@ -1,0 +1,109 @@
+# Each target sets up what it needs in .venv. docs/development.md says what else some of them need.
+
+PYTHON ?= python3
+CLANG ?= clang++
+FUZZ_SECONDS ?= 10
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+VENV := $(CURDIR)/.venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet
+PYTEST := $(BIN)/python -m pytest -q -n $(JOBS)
+export PATH := $(BIN):$(PATH)
+export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+
+SOURCES := $(shell find src cpp -type f -not -name '*.pyc' -not -name '*.so')
+CPP_FILES := $(shell find cpp tests benchmarks -name '*.[ch]pp')
+INSTALL := $(PIP) --no-build-isolation -C build-dir=build/release \
+	-C cmake.define.BATCHSIG_NATIVE_TESTS=ON
+
+.PHONY: demo test bench lint format checked sanitize fuzz constant-time thread-check release-check
+
+demo: $(VENV)/package
+	$(BIN)/python examples/demo.py
+
+test: $(VENV)/extras
+	$(PYTEST)
+
+bench: $(VENV)/extras
+	$(BIN)/python benchmarks/targets.py
+
+$(VENV)/tools: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) 'pip>=25.1'
+	$(PIP) --group build
+	@touch $@
+
+$(VENV)/package: $(VENV)/tools $(SOURCES)
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/extras: $(VENV)/package
+	$(INSTALL) '.[test]'
+	@touch $@
+
+$(VENV)/group-%: $(VENV)/tools
+	$(PIP) --group $*
+	@touch $@
+
+format: $(VENV)/group-lint
+	$(BIN)/ruff format
+	$(BIN)/clang-format -i $(CPP_FILES)
+
+lint: $(VENV)/group-lint $(VENV)/extras
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	@$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
+	$(BIN)/cmake --build build/release --target curves
+	$(BIN)/python .ci/tidy.py build/release $(JOBS)
+
+# Builds the package into build/$(1)/site with the CMake options $(2).
+define build_variant
+	$(BIN)/cmake -S cpp -B build/$(1) -G Ninja -DCMAKE_BUILD_TYPE=Release -DBATCHSIG_NATIVE_TESTS=ON \
+		-DPython_EXECUTABLE=$(BIN)/python -Dpybind11_DIR=$$($(BIN)/pybind11-config --cmakedir) \
+		-DBATCHSIG_WERROR=ON $(2) >/dev/null
+	$(BIN)/cmake --build build/$(1) -- --quiet
+	rm -rf build/$(1)/site && mkdir build/$(1)/site && cp -r src/batchsig build/$(1)/site
+	rm -f build/$(1)/site/batchsig/*.so && cp build/$(1)/_core*.so build/$(1)/site/batchsig
+endef
+
+checked: $(VENV)/extras
+	$(call build_variant,checked,-DBATCHSIG_CHECKED=ON -DCMAKE_CXX_COMPILER=$(CLANG))
+
+# Python itself is not instrumented, so the sanitizers' runtime must be loaded first.
+WITH_ASAN = PYTHONPATH=build/checked/site ASAN_OPTIONS=detect_leaks=0 LD_PRELOAD="$$($(CLANG) \
+	-print-file-name=libclang_rt.asan-$$(uname -m).so) $$($(CLANG) -print-file-name=libstdc++.so)"
+
+sanitize: checked
+	$(WITH_ASAN) $(BIN)/python -c 'from batchsig import _core; assert _core.CHECKED'
+	$(WITH_ASAN) $(PYTEST) -m sanitized -k 'not python'
+
+FUZZ = -max_total_time=$(FUZZ_SECONDS) -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+	-artifact_prefix=build/ build/corpus
+
+fuzz: checked $(VENV)/group-fuzz
+	$(BIN)/cmake --build build/checked --target fuzz_batches fuzz_encodings -- --quiet
+	PYTHONPATH=tests $(BIN)/python tests/fuzz/seeds.py build/corpus
+	build/checked/native/fuzz_encodings $(FUZZ)/encodings
+	build/checked/native/fuzz_batches $(FUZZ)/batches
+	$(BIN)/python tests/fuzz/parsers.py keys $(FUZZ)/keys
+	$(BIN)/python tests/fuzz/parsers.py rows $(FUZZ)/rows
+
+MEMCHECK := valgrind --quiet --error-exitcode=9 build/release/native/constant_time
+
+constant-time: $(VENV)/package
+	$(BIN)/cmake --build build/release --target constant_time
+	$(MEMCHECK)
+	$(MEMCHECK) leaky 2>/dev/null; test $$? -eq 9
+
+thread-check: $(VENV)/extras
+	$(call build_variant,threads,-DCMAKE_CXX_COMPILER=g++ -DCMAKE_CXX_FLAGS='-g1 -fsanitize=thread')
+	PYTHONPATH=build/threads/site TSAN_OPTIONS=halt_on_error=1 setarch -R \
+		env LD_PRELOAD=$$(g++ -print-file-name=libtsan.so) \
+		$(BIN)/python -m pytest -q -s tests/test_threads.py -k 'not fork'
+
+release-check: thread-check
+	tests/release/check.sh
+	$(BIN)/python tests/release/soak.py
+	BATCHSIG_THOROUGH=1 $(PYTEST)

@@ -1,0 +1,63 @@
+"""How every benchmark here measures: in one process, interleaved, and the best of several turns."""
+
+import time
+from functools import cache
+
+from batchsig import BatchVerifier
+from batchsig.bench import _machine
+from batchsig.testing import make_batch
+
+ROUNDS = 5
+
+batch_of = cache(make_batch)
+
+
+def race(*contenders, rounds=ROUNDS):
+    """Each contender's best time in seconds. A contender returns the time that it took."""
+    turns = [[contender() for contender in contenders] for _ in range(rounds)]
+    return [min(times) for times in zip(*turns, strict=True)]
+
+
+def timed(work, expected=None):
+    """A contender that calls `work`, and checks its verdicts if there are `expected` ones."""
+
+    def contender():
+        start = time.perf_counter()
+        outcome = work()
+        seconds = time.perf_counter() - start
+        assert expected is None or list(outcome) == expected, "wrong verdicts"
+        return seconds
+
+    return contender
+
+
+def ours(scheme, batch, *, per_call=None, **options):
+    """Each turn has a new verifier, so that parsing keys and building their tables count."""
+    step = per_call or len(batch.expected)
+    calls = [[column[i : i + step] for column in batch[:3]] for i in range(0, len(batch[0]), step)]
+
+    def contender():
+        verify = BatchVerifier(scheme, **{"threads": 1} | options).verify
+        results = []
+        seconds = timed(lambda: results.extend(verify(*columns) for columns in calls))()
+        assert [verdict for result in results for verdict in result] == batch.expected
+        return seconds
+
+    return contender
+
+
+class Table:
+    """Prints Markdown, a row at a time."""
+
+    def __init__(self, *headings):
+        print()
+        self.row(*headings)
+        self.row(*["---"] * len(headings))
+
+    def row(self, *cells):
+        texts = (f"{c:,.{2 if c < 10 else 1}f}" if isinstance(c, float) else str(c) for c in cells)
+        print("|", " | ".join(texts), "|", flush=True)
+
+
+def print_machine():
+    print(_machine.summary())

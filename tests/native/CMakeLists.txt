@@ -1,0 +1,18 @@
+# Programs that test the core without Python. The Makefile builds each one where it needs it.
+
+find_package(Python COMPONENTS Interpreter REQUIRED)
+add_custom_command(
+  OUTPUT curves.inc
+  COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/write_curves.py curves.inc
+  DEPENDS write_curves.py ${PROJECT_SOURCE_DIR}/../src/batchsig/_curves.py)
+add_custom_target(curves DEPENDS curves.inc)
+
+foreach(name constant_time judge_batches fuzz_batches fuzz_encodings)
+  add_executable(${name} ${name}.cpp)
+  add_dependencies(${name} curves)
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${name} PRIVATE core)
+  if(name MATCHES "^fuzz")
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endif()
+endforeach()

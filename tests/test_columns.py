@@ -1,0 +1,148 @@
+"""Arrow, Polars, pandas and NumPy columns."""
+
+import gc
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+
+from batchsig import BatchVerifier, _columns
+from batchsig.testing import make_batch
+
+pytestmark = pytest.mark.sanitized
+
+BATCH = make_batch("ES256", 300, signers=7, invalid=20)
+
+
+def matrix(values):
+    return np.frombuffer(b"".join(values), np.uint8).reshape(len(values), -1)
+
+
+def typed(kind):
+    return lambda values: pa.array(values, kind)
+
+
+IN_PLACE = {
+    "binary": typed(pa.binary()),
+    "large": typed(pa.large_binary()),
+    "view": typed(pa.binary_view()),
+    "fixed": lambda values: pa.array(values, pa.binary(len(values[0]))),
+    "dictionary": lambda values: pa.array(values).dictionary_encode(),
+    "short indices": typed(pa.dictionary(pa.uint16(), pa.binary())),
+    "sliced": lambda values: pa.array([None, b"", b"x", *values, b"y"])[3:-1],
+    "sliced view": lambda values: pa.array([None, *values], pa.binary_view())[1:],
+    "chunked": lambda values: pa.chunked_array([[], values[:7], [], values[7:]], pa.binary()),
+    "polars": pl.Series,
+    "pandas arrow": lambda values: pd.Series(values, dtype=pd.ArrowDtype(pa.binary())),
+}
+NULLABLE = IN_PLACE | {
+    "pandas": lambda values: pd.Series(values, index=range(len(values), 0, -1)),
+    "pandas NaN": lambda values: pd.Series([np.nan if v is None else v for v in values]),
+    "pandas category": lambda values: pd.Series(values, dtype="category"),
+    "objects": lambda values: np.array(values, dtype=object),
+}
+MATRICES = {
+    "matrix": matrix,
+    "strided": lambda values: matrix([v + b"pad" for v in values[::-1]])[::-1, :-3],
+    "column-major": lambda values: np.asfortranarray(matrix(values)),
+}
+
+
+@pytest.mark.parametrize("convert", (NULLABLE | MATRICES).values(), ids=NULLABLE | MATRICES)
+@pytest.mark.parametrize("options", [{}, {"threads": 1}])
+def test_verdicts(convert, options):
+    result = BatchVerifier("ES256", **options).verify(*map(convert, BATCH[:3]))
+    assert list(result) == BATCH.expected
+    assert np.asarray(result).dtype == bool
+    assert np.asarray(result).tolist() == BATCH.expected
+
+
+@pytest.mark.parametrize("convert", NULLABLE.values(), ids=NULLABLE)
+@pytest.mark.parametrize("backend", ["auto", "python"])
+def test_nulls(convert, backend):
+    columns = [column[:9] for column in make_batch("ES256", 9)[:3]]
+    for i, column in enumerate(columns):
+        column[i + 6] = None
+    result = BatchVerifier("ES256", backend=backend).verify(*map(convert, columns))
+    assert [result.reason(i).code for i in result.invalid] == [
+        "key_null",
+        "message_null",
+        "signature_null",
+    ]
+
+
+@pytest.mark.parametrize("convert", [*IN_PLACE.values(), matrix])
+def test_no_python_object_is_made_for_a_value(convert, monkeypatch):
+    for name in ("read_bytes", "read_key", "copy_bytes"):
+        monkeypatch.setattr(_columns, name, None)
+    assert list(BatchVerifier("ES256").verify(*map(convert, BATCH[:3]))) == BATCH.expected
+
+
+@pytest.mark.parametrize("kind", [pa.binary(), pa.binary_view()])
+def test_empty_and_short_messages_are_not_nulls(kind):
+    for length in (0, 12, 13):
+        keys, messages, signatures, _ = make_batch("Ed25519", 3, message_bytes=length)
+        assert BatchVerifier("Ed25519").verify(keys, pa.array(messages, kind), signatures)
+    keys, _, signatures, _ = make_batch("Ed25519", 3, message_bytes=0)
+    assert BatchVerifier("Ed25519").verify(keys, np.empty((3, 0), np.uint8), signatures)
+
+
+def test_keys_in_other_forms_and_other_hashes():
+    keys, messages, signatures, _ = make_batch("P-256", 3, hash="sha3_256")
+    loaded = [ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), key) for key in keys]
+    pems = [key.public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo) for key in loaded]
+    verifier = BatchVerifier("P-256", hash="sha3_256")
+    for column in (
+        pa.array(pems),
+        pa.array(pems).cast(pa.string()),
+        pd.Series([p.decode() for p in pems]),
+    ):
+        assert verifier.verify(column, pa.array(messages), pa.array(signatures))
+
+
+def test_an_overlong_signature_keeps_its_reason():
+    result = BatchVerifier("ES256").verify(BATCH[0][0], [b""], pa.array([bytes(5000)]))
+    assert "5000 bytes" in str(result.reason(0))
+
+
+@pytest.mark.parametrize(
+    ("column", "words"),
+    [
+        (pa.array(["text"]), r"messages\[0\] has type str"),
+        (pa.array([1]), "Arrow format 'l'; pass one column of a binary type"),
+        (pa.table({"a": [b""]}), "pass one column"),
+        (pd.DataFrame({"a": [b""]}), "pass one column"),
+        (np.array([b"a\0"]), "drops trailing zero bytes"),
+        (np.zeros((1, 4), np.int64), "uint8"),
+    ],
+)
+def test_other_types_are_misuse(column, words):
+    with pytest.raises(TypeError, match=words):
+        BatchVerifier("ES256").verify(BATCH[0][0], column, [b""])
+
+
+def test_an_index_outside_its_dictionary_is_refused():
+    column = pa.DictionaryArray.from_arrays([5], [b"only"], safe=False)
+    with pytest.raises(ValueError, match="outside its dictionary"):
+        BatchVerifier("ES256").verify(BATCH[0][0], column, [b""])
+
+
+def test_arrow_memory_is_released():
+    gc.collect()
+    before = pa.total_allocated_bytes()
+    for convert in (IN_PLACE["binary"], IN_PLACE["chunked"]):
+        result = BatchVerifier("ES256").verify(*map(convert, BATCH[:3]))
+    assert (pa.total_allocated_bytes(), len(result)) == (before, 300)
+
+
+def test_none_of_these_libraries_is_imported_with_batchsig():
+    code = (
+        "import sys, batchsig; print({'numpy', 'pandas', 'polars', 'pyarrow'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
