@@ -17,7 +17,7 @@ namespace {
 constexpr double kUsesForKnownMultiple = 3;
 
 struct ShortScalars {
-  Ints lambda, mu, mu_u;
+  Ints lambda, minus_mu, mu_u;
 };
 
 ShortScalars shorten(const Batch& batch, std::span<const u32> which, const Int& modulus,
@@ -29,7 +29,7 @@ ShortScalars shorten(const Batch& batch, std::span<const u32> which, const Int& 
     const auto [previous, last] = truncated_euclid(modulus, batch.claims.v[i], bound);
     const EuclidRow& row = modulus.bit(0) || last.multiplier.bit(0) ? last : previous;
     out.lambda.push_back(row.remainder);
-    out.mu.push_back(row.multiplier);
+    out.minus_mu.push_back(-row.multiplier);
     reduced.push_back(row.multiplier.is_negative() ? row.multiplier + scalars.modulus
                                                    : row.multiplier);
   }
@@ -37,27 +37,34 @@ ShortScalars shorten(const Batch& batch, std::span<const u32> which, const Int& 
   return out;
 }
 
-Flags check_part(const Batch& batch, std::span<const u32> which, Refs nonces, Layout key_layout,
+Flags check_part(const Batch& batch, std::span<const u32> which, const Refs& nonces, Layout key_layout,
                  std::span<const TableView> key_tables, const Int& bound) {
   const Curve& curve = batch.curve;
   const int doublings = batch.rule.cofactor_doublings;
   const bool with_torsion = curve.params.model == Model::kEdwards && doublings == 0;
-  const auto [lambda, mu, mu_u] =
+  const auto [lambda, minus_mu, mu_u] =
       shorten(batch, which, curve.params.n * (with_torsion ? curve.params.cofactor : 1), bound);
 
-  for (Ref& point : nonces) point = point.negated_if(true);
-  const Tables tables(curve, nonces, Layout::for_one_use(curve.costs, greatest_length(mu)));
+  const Tables tables(curve, nonces, Layout::for_one_use(curve.costs, greatest_length(minus_mu)));
   const std::vector<TableView> views = tables.views();
-  const Term key_term{key_layout, key_tables, lambda}, nonce_term{tables.layout(), views, mu};
-  if (batch.rule.has_sign) {
-    return curve.is_neutral(
-        batch.multiplier.combine(mu_u, {key_term, nonce_term}, doublings).refs());
+  const Term on_key{key_layout, key_tables, lambda}, on_nonce{tables.layout(), views, minus_mu};
+  const Multiplier& multiplier = batch.multiplier;
+  if (!batch.rule.has_sign) {  // Then the two sides cannot share their doublings.
+    const Affine p = curve.unpack(multiplier.combine({}, {on_nonce}, doublings).refs());
+    const Affine q = curve.unpack(multiplier.combine(mu_u, {on_key}, doublings).refs());
+    return equal(p.abscissa, q.abscissa) & ~(p.neutral | q.neutral);
   }
-  // Without R's sign the sides cannot share their doublings.
-  const Points left = batch.multiplier.combine({}, {nonce_term}, doublings);
-  const Points right = batch.multiplier.combine(mu_u, {key_term}, doublings);
-  const Affine p = curve.unpack(left.refs()), q = curve.unpack(right.refs());
-  return equal(p.abscissa, q.abscissa) & ~(p.neutral | q.neutral);
+  if (curve.params.model == Model::kEdwards) {
+    return curve.is_neutral(multiplier.combine(mu_u, {on_key, on_nonce}, doublings).refs());
+  }
+  // Elsewhere a sum that vanishes takes the kernel's slow path, so the last term is compared instead.
+  const Points fixed = multiplier.combine(mu_u, {});
+  Refs opposite = fixed.refs();
+  for (Ref& point : opposite) point = point.negated_if(true);
+  const Affine p = curve.unpack(multiplier.combine({}, {on_key, on_nonce}).refs());
+  const Affine q = curve.unpack(opposite);
+  return (p.neutral & q.neutral) | (equal(p.abscissa, q.abscissa) & equal(p.ordinate, q.ordinate) &
+                                    ~(p.neutral | q.neutral));
 }
 
 // Gives each key that recurs a table with a second tooth. Only we ever compute that tooth.

@@ -22,7 +22,7 @@ class Edwards {
     Loose<F, -2, 2> t;
   };
   struct Projective {
-    Element x, y, z, t;
+    typename F::Product x, y, z, t;  // An addition reads three of them only in sums.
   };
   static constexpr bool kComplete = true;
 

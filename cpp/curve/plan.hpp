@@ -18,6 +18,7 @@ class Ref {
   static constexpr Ref neutral() { return {}; }
 
   bool is_neutral() const { return bits_ == 0; }
+  bool is_negative() const { return (bits_ & 1) != 0; }
   const u64* row() const {
     return reinterpret_cast<const u64*>(bits_ & ~u64{1});  // NOLINT(performance-no-int-to-ptr)
   }
@@ -37,11 +38,11 @@ using Refs = std::vector<Ref>;
 class Points {
  public:
   Points() = default;
-  Points(size_t size, size_t row_words)
+  Points(size_t size, size_t row_words, bool for_lookups = false)
       : size_(size),
         row_words_(row_words),
-        rows_(round_up(size, kMaxLanes) * row_words),
-        neutral_(round_up(size, kMaxLanes)) {}
+        rows_(for_lookups ? Buffer<u64>::for_lookups(size * row_words) : Buffer<u64>(size * row_words)),
+        neutral_(size) {}
 
   size_t size() const { return size_; }
   u64* row(size_t i) const { return rows_.data() + i * row_words_; }

@@ -13,7 +13,7 @@ struct Avx2Lanes {
   static constexpr int kRadix = 29;
   static constexpr bool kSplitsProducts = false;
   static constexpr bool kNeedsCarriedFactors = true;
-  static constexpr int kInlineLimbs = 0;
+  static constexpr int kInlineLimbs = 9;
 
   using Word [[gnu::vector_size(32)]] = long long;
   using Wide = Word;

@@ -61,26 +61,31 @@ using GfTiny = UpTo<31>;
 
 // For kLimbs limbs of kRadix bits, and R = 2^(kRadix kLimbs).
 template <int kRadix, int kLimbs>
-struct MontgomeryConstants {
+struct PrimeConstants {
   using Limbs = std::array<i64, kLimbs>;
   static constexpr i64 kBase = i64{1} << kRadix;
   // How far the top limb is shifted down before it is multiplied by `unit_reciprocal`.
   static constexpr int kEstimateShift = kRadix - 16;
 
   Limbs plain{};   // p, in ordinary limbs.
-  Limbs digit{};   // p, with digit[0] < 0. If `sparse`, runs of ones become zeros and a borrow.
+  Limbs digit{};  // p, with digit[0] < 0.
+  bool borrows{};  // Whether other digits may be negative, which turns runs of ones into zeros.
   i64 inverse{};   // -1/p modulo 2^kRadix.
   Limbs unit{};    // U, the multiple of p by a power of two that lies in (R/32, R/16).
   i64 unit_top{};  // U's ordinary top limb.
   i64 unit_reciprocal{};  // 2^32 / (unit_top >> kEstimateShift).
 
-  constexpr MontgomeryConstants(const Int& p, bool sparse) {
+  constexpr PrimeConstants(const Int& p, bool sparse) {
     const Int u = p << (kRadix * kLimbs - 4 - p.bits());
     plain = split(p);
     digit = plain;
     digit[0] -= kBase;
     digit[1] += 1;
-    balance(digit, 1, sparse ? kBase / 2 : kBase);
+    Limbs with_borrows = digit;
+    balance(digit, 1, kBase);
+    balance(with_borrows, 1, kBase / 2);
+    borrows = sparse && zeros(with_borrows) > zeros(digit);
+    if (borrows) digit = with_borrows;
     unit = split(u);
     unit_top = unit[kLimbs - 1];
     unit_reciprocal = (i64{1} << 32) / (unit_top >> kEstimateShift);
@@ -98,6 +103,8 @@ struct MontgomeryConstants {
   }
 
  private:
+  static constexpr auto zeros(const Limbs& limbs) { return std::ranges::count(limbs, 0); }
+
   static constexpr void balance(Limbs& limbs, int from, i64 limit) {
     for (int i = from; i + 1 < kLimbs; ++i) {
       if (limbs[i] >= limit) {

@@ -32,6 +32,15 @@ struct Residue {
     return x;
   }
 
+  // A stored value can stand where a product is kept uncarried.
+  template <class T>
+    requires(std::is_same_v<T, Residue<F, 0, 2, false>> && kLo == 0 && kHi == 2)
+  BATCHSIG_INLINE operator T() const {  // NOLINT(google-explicit-constructor)
+    T x;
+    copy_to(x);
+    return x;
+  }
+
   template <class T>
   BATCHSIG_INLINE void copy_to(T& other) const {
     BATCHSIG_UNROLL
@@ -94,8 +103,8 @@ BATCHSIG_INLINE auto negate_if(Mask mask, const Residue<F, A, B, S>& a) {
   return select(mask, negative, a);
 }
 
-// The Montgomery product of values below a U and b U is below a b U^2 / R + p, which is at most 2 U
-// if a b <= 16. Otherwise the wider factor is reduced first.
+// The product of values below a U and b U reduces to at most 2 U if a b <= 16: by Montgomery's method,
+// to a b U^2 / R + p. Otherwise the wider factor is reduced first.
 template <class F, int A, int B, bool S, int C, int D, bool T>
 BATCHSIG_INLINE typename F::Product operator*(const Residue<F, A, B, S>& a,
                                               const Residue<F, C, D, T>& b) {

@@ -1,13 +1,10 @@
-// Montgomery arithmetic modulo an odd prime, in any kind of lanes.
-//
-// A fixed modulus is written in signed digits, most of which are then zero. Since every loop is
-// unrolled over those constants, each special prime gets its own short reduction from this one
-// code.
+// Arithmetic modulo an odd prime, in any kind of lanes. prime_element.hpp has the operators.
 #pragma once
 
 #include <type_traits>
 
-#include "field/moduli.hpp"
+#include "field/folding_reduction.hpp"
+#include "field/montgomery_reduction.hpp"
 #include "field/prime_element.hpp"
 #include "support/euclid.hpp"
 
@@ -31,8 +28,8 @@ class PrimeField {
 
   explicit PrimeField(const Int& p) : p_(p), constants_(p, Modulus::kFixed) {
     Int power = 1;
-    for (Limbs& limbs : powers_of_r_) {
-      for (int i = 0; i < kRadix * kLimbs; ++i) power = add_mod(power, power, p);
+    for (Limbs& limbs : scales_) {
+      for (int i = 0; i < Reduction::kScaleBits; ++i) power = add_mod(power, power, p);
       limbs = Constants::split(power);
     }
   }
@@ -42,7 +39,7 @@ class PrimeField {
     if constexpr (!Modulus::kFixed) active_ = &constants_;
   }
 
-  BATCHSIG_INLINE Element one() const { return splat(powers_of_r_[0]); }
+  BATCHSIG_INLINE Element one() const { return splat(scales_[0]); }
 
   // From any integer of Modulus::kBits bits.
   BATCHSIG_INLINE Element from_words(const Word* words) const {
@@ -54,12 +51,12 @@ class PrimeField {
       if (shift + kRadix > 64 && at + 1 < kWords) limb |= words[at + 1] << (64 - shift);
       x.limb[i] = limb & kLimbMask;
     }
-    return multiply(x, splat(powers_of_r_[1]));  // Below R p / R + p, however large x is.
+    return multiply(x, splat(scales_[1]));  // x < R and the scale is below U.
   }
 
   // To the integer in [0, p).
   BATCHSIG_INLINE void to_words(const Element& a, Word* words) const {
-    const Element x = leave_montgomery_form(a);
+    const Element x = to_plain(a);
     const Mask below_p = differs_from_p(x);
     BATCHSIG_UNROLL
     for (int i = 0; i < kWords; ++i) words[i] = Word{};
@@ -78,23 +75,23 @@ class PrimeField {
     to_words(a, words);
     Int x;
     for (int i = 0; i < kWords; ++i) x.word[i] = static_cast<u64>(Lanes::lane(words[i], 0));
-    return splat(Constants::split(invert_mod(x, p_))) * splat(powers_of_r_[1]);
+    return splat(Constants::split(invert_mod(x, p_))) * splat(scales_[1]);
   }
 
   // What follows serves prime_element.hpp, which keeps to the bounds.
 
   BATCHSIG_INLINE static Product multiply(const Element& a, const Element& b) {
-    if constexpr (kInline) return reduce(Multiplication{a, b});
+    if constexpr (kInline) return reduce(typename Number::OfProduct{a.limb, b.limb});
     return multiply_by_call(a, b);
   }
 
   BATCHSIG_INLINE static Product multiply(const Element& a) {
-    if constexpr (kInline) return reduce(Squaring{a});
+    if constexpr (kInline) return reduce(typename Number::OfSquare{a.limb});
     return square_by_call(a);
   }
 
   [[gnu::noinline]] static Mask zero_lanes(const Element& a) {
-    const Element x = leave_montgomery_form(a);
+    const Element x = to_plain(a);
     Word any{};
     for (int i = 0; i < kLimbs; ++i) any |= x.limb[i];
     return (Lanes::nonzero(any) & differs_from_p(x)) ^ ((1U << Lanes::kCount) - 1);
@@ -142,8 +139,11 @@ class PrimeField {
   }
 
  private:
-  using Wide = typename Lanes::Wide;
-  using Constants = MontgomeryConstants<kRadix, kLimbs>;
+  using Number = Columns<Lanes, kLimbs>;
+  using Folding = FoldingReduction<Lanes, Modulus, kLimbs>;
+  using Reduction =
+      std::conditional_t<Folding::suits(), Folding, MontgomeryReduction<Lanes, Modulus, kLimbs>>;
+  using Constants = PrimeConstants<kRadix, kLimbs>;
   using Limbs = typename Constants::Limbs;
   static constexpr i64 kLimbMask = (i64{1} << kRadix) - 1;
   static constexpr bool kInline = Modulus::kFixed && kLimbs <= Lanes::kInlineLimbs && !kChecked;
@@ -164,116 +164,25 @@ class PrimeField {
     return x;
   }
 
-  static constexpr bool is_limb(int i) { return 0 <= i && i < kLimbs; }
-
-  // Each of these three gives column k of a double-length number.
-
-  struct Multiplication {
-    const Element &a, &b;
-
-    BATCHSIG_INLINE Wide column(int k) const {
-      Wide sum{};
-      BATCHSIG_UNROLL
-      for (int i = 0; i < kLimbs; ++i) {
-        if (is_limb(k - i)) sum = Lanes::add_low(sum, a.limb[i], b.limb[k - i]);
-        if (is_limb(k - 1 - i)) sum = Lanes::add_high(sum, a.limb[i], b.limb[k - 1 - i]);
-      }
-      return sum;
-    }
-  };
-
-  struct Squaring {
-    const Element& a;
-
-    BATCHSIG_INLINE Wide column(int k) const {
-      Wide sum{};
-      BATCHSIG_UNROLL
-      for (int i = 0; i < kLimbs; ++i) {
-        const int j = k - i;
-        if (i < j && is_limb(j)) sum = Lanes::add_low(sum, a.limb[i], a.limb[j]);
-        if (i < j - 1 && is_limb(j - 1)) sum = Lanes::add_high(sum, a.limb[i], a.limb[j - 1]);
-      }
-      const Word middle = a.limb[k / 2];
-      return k % 2 == 0 ? Lanes::add_low(sum + sum, middle, middle)
-                        : Lanes::add_high(sum + sum, middle, middle);
-    }
-  };
-
-  struct Unchanged {
-    const Element& a;
-
-    BATCHSIG_INLINE Wide column(int k) const {
-      return is_limb(k) ? Lanes::widen(a.limb[k]) : Wide{};
-    }
-  };
-
-  // (T + m p) / R, for the m in [0, R) that makes the division exact. Column k fixes m[k].
-  template <class Number>
-  BATCHSIG_INLINE static Product reduce(const Number& t) {
-    const Constants& c = constants();
-    const bool trivial = Modulus::kFixed && c.inverse == 1;  // Then digit[0] is -1.
-    const Word low_digit = Lanes::splat(-c.digit[0]);
-    Word m[kLimbs];
-    Wide carry{};
+  template <class T>
+  BATCHSIG_INLINE static Product reduce(const T& number) {
     Product x;
-    BATCHSIG_UNROLL
-    for (int k = 0; k < 2 * kLimbs; ++k) {
-      Wide sum = t.column(k), debit{};
-      BATCHSIG_UNROLL
-      for (int i = 0; i < kLimbs; ++i) {
-        if (i >= k) continue;
-        if (is_limb(k - 1 - i) && !(trivial && i == k - 1)) {
-          add_term<true>(sum, debit, m[i], c, k - 1 - i);
-        }
-        if (is_limb(k - i)) add_term<false>(sum, debit, m[i], c, k - i);
-      }
-      sum = sum + carry - debit;
-
-      if (k < kLimbs) {
-        const Word low = Lanes::narrow(sum);
-        m[k] = trivial ? low : Lanes::multiply_low(low, Lanes::splat(c.inverse));
-        if constexpr (!Lanes::kSplitsProducts) {
-          m[k] &= kLimbMask;
-          // A term below 2^kRadix would only clear the bits that the shift drops anyway.
-          if (!trivial) sum -= Lanes::add_low(Wide{}, m[k], low_digit);
-        }
-        carry = sum >> kRadix;
-      } else if (Lanes::kSplitsProducts || k == 2 * kLimbs - 1) {
-        x.limb[k - kLimbs] = Lanes::narrow(sum);
-        carry = Wide{};
-      } else {
-        x.limb[k - kLimbs] = Lanes::narrow(sum) & kLimbMask;
-        carry = sum >> kRadix;
-      }
-    }
+    Reduction::reduce(number, constants(), x.limb);
     return x;
   }
 
-  // Adds half of m * digit[j] to sum - debit.
-  template <bool kHigh>
-  BATCHSIG_INLINE static void add_term(Wide& sum, Wide& debit, Word m, const Constants& c, int j) {
-    const i64 digit = c.digit[j];
-    if (Modulus::kFixed && digit == 0) return;
-    const bool negative = Modulus::kFixed ? digit < 0 : j == 0;
-    const Word size = Lanes::splat(negative ? -digit : digit);
-    const Wide before = negative ? debit : sum;
-    const Wide after = kHigh ? Lanes::add_high(before, m, size) : Lanes::add_low(before, m, size);
-    if (negative) {
-      debit = after;
-    } else {
-      sum = after;
-    }
-  }
-
   [[gnu::noinline]] static Product multiply_by_call(const Element& a, const Element& b) {
-    return reduce(Multiplication{a, b});
+    return reduce(typename Number::OfProduct{a.limb, b.limb});
   }
 
-  [[gnu::noinline]] static Product square_by_call(const Element& a) { return reduce(Squaring{a}); }
+  [[gnu::noinline]] static Product square_by_call(const Element& a) { return reduce(typename Number::OfSquare{a.limb}); }
 
-  // a / R, in [0, p].
-  [[gnu::noinline]] static Element leave_montgomery_form(const Element& a) {
-    return reduce(Unchanged{a});
+  // The integer that `a` stands for, in [0, p].
+  [[gnu::noinline]] static Element to_plain(const Element& a) {
+    Element x;
+    Reduction::to_plain(a.limb, constants(), x.limb);
+    carry(x.limb);
+    return x;
   }
 
   BATCHSIG_INLINE static Mask differs_from_p(const Element& x) {
@@ -286,7 +195,7 @@ class PrimeField {
 
   Int p_;
   Constants constants_;
-  std::array<Limbs, 2> powers_of_r_{};  // R and R^2, modulo p.
+  std::array<Limbs, 2> scales_{};  // The factor by which elements are held, and its square.
 };
 
 }  // namespace batchsig

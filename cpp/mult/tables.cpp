@@ -24,20 +24,51 @@ Layout Layout::for_one_use(const Costs& costs, int bits) {
 Tables::Tables(const Curve& curve, std::span<const Ref> points, Layout layout)
     : layout_(layout),
       count_(points.size()),
-      entries_(count_ * layout.entries(), curve.group().row_words) {
-  for (int tooth = 0; tooth < layout.teeth; ++tooth) {
+      entries_(count_ * layout.entries(), curve.group().row_words, count_ == 1) {
+  if (count_ == 0) return;
+  if (layout.teeth == 1 && entries_.size() <= 2 * curve.field().lanes) {
+    multiply_directly(curve, points);
+  } else {
+    find_teeth(curve, points);
+    add_up(curve);
+  }
+  has_neutral_ = std::memchr(&entries_.neutral(0), 1, entries_.size()) != nullptr;
+}
+
+// So few entries fit in the lanes side by side, and then share a single inversion.
+void Tables::multiply_directly(const Curve& curve, std::span<const Ref> points) const {
+  Plan plan(entries_.size(), layout_.width);
+  for (int bit = layout_.width; bit-- > 0;) {
+    Ref* refs = plan.refs(plan.add_round(plan.size(), 1));
+    for (size_t i = 0; i < plan.size(); ++i) {
+      if ((i / count_ + 1) >> bit & 1) refs[i] = points[i % count_];
+    }
+  }
+  curve.group().run(plan, entries_);
+}
+
+void Tables::find_teeth(const Curve& curve, std::span<const Ref> points) const {
+  const bool as_stored =
+      std::ranges::none_of(points, [](Ref p) { return p.is_neutral() || p.is_negative(); });
+  for (size_t i = 0; as_stored && i < count_; ++i) {
+    std::copy_n(points[i].row(), curve.group().row_words, entries_.row(i));
+    entries_.neutral(i) = 0;
+  }
+  for (int tooth = as_stored ? 1 : 0; tooth < layout_.teeth; ++tooth) {
     Plan plan(count_, 2);
     if (tooth == 0) {
       plan.add_round(points);
     } else {
       plan.add_round(entries_.slice((tooth - 1) * count_, count_).refs());
-      plan.add_round(count_, layout.spacing * layout.width);
+      plan.add_round(count_, layout_.spacing * layout_.width);
     }
     curve.group().run(plan, entries_.slice(tooth * count_, count_));
   }
+}
 
-  // Adding the last multiple to all that there are doubles their number.
-  const size_t bases = count_ * layout.teeth;
+// Adding the last multiple to all that there are doubles their number.
+void Tables::add_up(const Curve& curve) const {
+  const size_t bases = count_ * layout_.teeth;
   for (size_t known = bases; known < entries_.size(); known *= 2) {
     Plan plan(known, 2);
     plan.add_round(entries_.slice(0, known).refs());
@@ -47,7 +78,6 @@ Tables::Tables(const Curve& curve, std::span<const Ref> points, Layout layout)
     }
     curve.group().run(plan, entries_.slice(known, known));
   }
-  has_neutral_ = count_ > 0 && std::memchr(&entries_.neutral(0), 1, entries_.size()) != nullptr;
 }
 
 TableView Tables::view(size_t i) const {

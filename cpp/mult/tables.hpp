@@ -55,6 +55,10 @@ class Tables {
   Tables extract(const Curve& curve, size_t i) const;
 
  private:
+  void multiply_directly(const Curve& curve, std::span<const Ref> points) const;
+  void find_teeth(const Curve& curve, std::span<const Ref> points) const;
+  void add_up(const Curve& curve) const;
+
   Layout layout_;
   size_t count_;
   Points entries_;

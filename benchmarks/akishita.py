@@ -1,0 +1,47 @@
+"""Table 3 of Akishita's paper: the time for x(k P + l Q) on his 162-bit curve, by each method."""
+
+from functools import partial
+from random import Random
+
+from harness import Table, print_machine, race, timed
+
+from batchsig._curves import AKISHITA
+from batchsig._native import NativeArithmetic
+from batchsig.reference._arithmetic import ReferenceArithmetic
+
+PRINTED_MS = {"naf": 36.2, "ladders": 26.9, "joint-naf": 20.8, "simultaneous": 20.1, "window": None}
+
+
+def main():
+    random, core = Random(0), NativeArithmetic(AKISHITA, "portable")
+
+    def scalar():
+        return random.randrange(1, AKISHITA.n)
+
+    cases = []
+    for _ in range(100):
+        P, Q = core.multiply_generator([scalar(), scalar()])
+        cases.append((scalar(), P, scalar(), Q))
+    expected = [core.two_point_x(*case, "window") for case in cases]
+
+    def work(arithmetic, method):
+        return [arithmetic.two_point_x(*case, method) for case in cases]
+
+    reference = ReferenceArithmetic(AKISHITA)
+    columns = []
+    for arithmetic in (reference, core):
+        contenders = (timed(partial(work, arithmetic, m), expected) for m in PRINTED_MS)
+        columns.append(dict(zip(PRINTED_MS, race(*contenders), strict=True)))
+
+    print_machine()
+    table = Table("method", "paper", "reference", "us", "core", "us", "M", "S", "I")
+    for method, printed in PRINTED_MS.items():
+        reference.group.field.counts.clear()
+        work(reference, method)
+        counts = (round(reference.group.field.counts[name] / len(cases)) for name in "MSI")
+        times = (x for c in columns for x in (c[method] / c["ladders"], c[method] * 1e6 / len(cases)))
+        table.row(f"`{method}`", printed / PRINTED_MS["ladders"] if printed else "", *times, *counts)
+
+
+if __name__ == "__main__":
+    main()

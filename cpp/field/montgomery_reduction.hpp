@@ -1,0 +1,87 @@
+// Montgomery's reduction, for any odd prime. An element x is held as x R.
+//
+// A fixed modulus is written in signed digits, most of which are then zero. Since every loop is
+// unrolled over those constants, each special prime gets its own short reduction from this one code.
+#pragma once
+
+#include "field/moduli.hpp"
+#include "field/products.hpp"
+
+namespace batchsig {
+
+template <class Lanes, class Modulus, int kLimbs>
+struct MontgomeryReduction {
+  using Word = typename Lanes::Word;
+  using Wide = typename Lanes::Wide;
+  using Constants = PrimeConstants<Lanes::kRadix, kLimbs>;
+  static constexpr int kRadix = Lanes::kRadix;
+  static constexpr int kScaleBits = kRadix * kLimbs;
+
+  // (T + m p) / R, for the m in [0, R) that makes the division exact. Column k fixes m[k].
+  // The limbs come out carried, unless the lanes split their products.
+  template <class Number>
+  BATCHSIG_INLINE static void reduce(const Number& t, const Constants& c, Word* out) {
+    constexpr auto is_limb = Columns<Lanes, kLimbs>::is_limb;
+    const bool trivial = Modulus::kFixed && c.inverse == 1;  // Then digit[0] is -1.
+    // With no other negative digit either, carried factors give no negative sum.
+    const bool positive = trivial && !c.borrows && Lanes::kNeedsCarriedFactors;
+    const Word low_digit = Lanes::splat(-c.digit[0]);
+    Word m[kLimbs];
+    Wide carry{};
+    BATCHSIG_UNROLL
+    for (int k = 0; k < 2 * kLimbs; ++k) {
+      Wide sum = t.column(k), debit{};
+      BATCHSIG_UNROLL
+      for (int i = 0; i < kLimbs; ++i) {
+        if (i >= k) continue;
+        if (is_limb(k - 1 - i) && !(trivial && i == k - 1)) {
+          add_term<true>(sum, debit, m[i], c, k - 1 - i);
+        }
+        if (is_limb(k - i)) add_term<false>(sum, debit, m[i], c, k - i);
+      }
+      sum = sum + carry - debit;
+
+      const Word low = Lanes::narrow(sum);
+      if (k < kLimbs) {
+        m[k] = trivial ? low : Lanes::multiply_low(low, Lanes::splat(c.inverse));
+        if constexpr (!Lanes::kSplitsProducts) {
+          m[k] &= kLimbMask;
+          // A term below 2^kRadix would only clear the bits that the shift drops anyway.
+          if (!trivial) sum -= Lanes::add_low(Wide{}, m[k], low_digit);
+        }
+      } else if (Lanes::kSplitsProducts || k == 2 * kLimbs - 1) {
+        out[k - kLimbs] = low;
+      } else {
+        out[k - kLimbs] = low & kLimbMask;
+      }
+      carry = positive ? Lanes::widen(Lanes::shift_in_zeros(low, kRadix)) : sum >> kRadix;
+      if (k >= kLimbs && Lanes::kSplitsProducts) carry = Wide{};
+    }
+  }
+
+  // The element that `a` stands for, in [0, p]. The limbs may still need a carry.
+  BATCHSIG_INLINE static void to_plain(const Word* a, const Constants& c, Word* out) {
+    reduce(typename Columns<Lanes, kLimbs>::OfElement{a}, c, out);
+  }
+
+ private:
+  static constexpr i64 kLimbMask = (i64{1} << kRadix) - 1;
+
+  // Adds half of m * digit[j] to sum - debit.
+  template <bool kHigh>
+  BATCHSIG_INLINE static void add_term(Wide& sum, Wide& debit, Word m, const Constants& c, int j) {
+    const i64 digit = c.digit[j];
+    if (Modulus::kFixed && digit == 0) return;
+    const bool negative = Modulus::kFixed ? digit < 0 : j == 0;
+    const Word size = Lanes::splat(negative ? -digit : digit);
+    const Wide before = negative ? debit : sum;
+    const Wide after = kHigh ? Lanes::add_high(before, m, size) : Lanes::add_low(before, m, size);
+    if (negative) {
+      debit = after;
+    } else {
+      sum = after;
+    }
+  }
+};
+
+}  // namespace batchsig
