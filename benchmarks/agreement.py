@@ -1,4 +1,4 @@
-"""Key agreement with one certificate on P-384: combined, against agreement and then verification."""
+"""Key agreement with one certificate on P-384: combined, against one after the other."""
 
 from harness import Table, print_machine, race, timed
 
@@ -23,13 +23,24 @@ def main():
     batch = make_batch(CURVE, 3, signature_format="recoverable")
     certificate = tuple(column[0] for column in batch[:3])
     private, peers = [message[:47] for message in batch.messages[1:]], batch.public_keys[1:]
-    verifier = BatchVerifier(CURVE, signature_format="recoverable", backend="portable", cache_bytes=0)
+    verifier = BatchVerifier(
+        CURVE, signature_format="recoverable", backend="portable", cache_bytes=0
+    )
     calls = {
         "ecdh": lambda **options: hazmat.ecdh(CURVE, private[0], peers[0], **options),
         "ecmqv": lambda **options: hazmat.ecmqv(CURVE, *private, *peers, **options),
     }
     print_machine()
-    table = Table("", "alone, us", "`verify_one`, us", "combined, us", "in total", "on the verification", "counts alone", "counts combined")
+    table = Table(
+        "",
+        "alone, us",
+        "`verify_one`, us",
+        "combined, us",
+        "in total",
+        "on the verification",
+        "counts alone",
+        "counts combined",
+    )
     for name, alone in calls.items():
 
         def combined(alone=alone, **options):

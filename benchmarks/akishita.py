@@ -39,8 +39,12 @@ def main():
         reference.group.field.counts.clear()
         work(reference, method)
         counts = (round(reference.group.field.counts[name] / len(cases)) for name in "MSI")
-        times = (x for c in columns for x in (c[method] / c["ladders"], c[method] * 1e6 / len(cases)))
-        table.row(f"`{method}`", printed / PRINTED_MS["ladders"] if printed else "", *times, *counts)
+        times = (
+            x for c in columns for x in (c[method] / c["ladders"], c[method] * 1e6 / len(cases))
+        )
+        table.row(
+            f"`{method}`", printed / PRINTED_MS["ladders"] if printed else "", *times, *counts
+        )
 
 
 if __name__ == "__main__":

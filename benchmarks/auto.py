@@ -1,4 +1,4 @@
-"""`auto` against the best explicit algorithm, over sizes and mixes of signers: `auto.py [BACKEND]`."""
+"""`auto` against the best explicit algorithm, over sizes and signers: `auto.py [BACKEND]`."""
 
 import sys
 
@@ -17,10 +17,14 @@ KINDS = [
 
 def ratio(scheme, options, algorithms, size, signers, backend):
     """The speed of `auto` as a share of the best, and that algorithm."""
-    batch = batch_of(scheme, size, signers=signers, signature_format=options.get("signature_format"))
+    batch = batch_of(
+        scheme, size, signers=signers, signature_format=options.get("signature_format")
+    )
     if size > 1024:  # Those that cannot win here would take most of the time.
         algorithms = [a for a in algorithms if a != "table" or signers < size]
-    contenders = (ours(scheme, batch, algorithm=a, backend=backend, **options) for a in ["auto", *algorithms])
+    contenders = (
+        ours(scheme, batch, algorithm=a, backend=backend, **options) for a in ["auto", *algorithms]
+    )
     auto, *others = race(*contenders, rounds=max(3, min(40, 8000 // size)))
     best, name = min(zip(others, algorithms, strict=True))
     return best / auto, name
@@ -31,8 +35,14 @@ if __name__ == "__main__":
     print_machine()
     table = Table("work", "cases", "least", "where", "below 0.9")
     for scheme, options, algorithms in KINDS:
-        cases = {(size, min(size, max(1, signers))) for size in SIZES for signers in (1, size // 32, size // 8, size // 2, size)}
-        ratios = sorted((*ratio(scheme, options, algorithms, *case, backend), *case) for case in cases)
+        cases = {
+            (size, min(size, max(1, signers)))
+            for size in SIZES
+            for signers in (1, size // 32, size // 8, size // 2, size)
+        }
+        ratios = sorted(
+            (*ratio(scheme, options, algorithms, *case, backend), *case) for case in cases
+        )
         least, name, size, signers = ratios[0]
         work = ", ".join([scheme, *(f"`{value}`" for value in options.values())])
         where = f"{size:,} from {signers:,} signers, against `{name}`"

@@ -1,7 +1,7 @@
 """Builds the fastest native libraries, and races them: `native_peers.py [CHART.png]`.
 
 Needs AVX-512 IFMA, cargo, and OpenSSL's headers. The peers get their input in contiguous memory and
-need not parse DER; crypto_mb does not validate keys. We go from Python lists to verdicts, as always.
+need not parse DER; crypto_mb does not validate keys. We go from Python lists to verdicts.
 """
 
 import ctypes
@@ -23,7 +23,9 @@ BUILD = Path(__file__).parents[1] / "build/native-peers"
 def build_crypto_mb():
     library, packages = BUILD / "crypto_mb.so", ["ipp-crypto-static", "ipp-crypto-include"]
     if not (BUILD / "lib/libcrypto_mb.a").exists():
-        subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--prefix", BUILD, *packages], check=True)
+        subprocess.run(
+            [sys.executable, "-m", "pip", "install", "-q", "--prefix", BUILD, *packages], check=True
+        )
     include = next(BUILD.glob("include/**/crypto_mb/ed25519.h")).parents[1]
     flags = ["-std=c++20", "-O2", "-march=native", "-shared", "-fPIC", f"-I{include}"]
     inputs = [SOURCES / "crypto_mb.cpp", BUILD / "lib/libcrypto_mb.a", "-lcrypto"]
@@ -34,12 +36,16 @@ def build_crypto_mb():
 def build_crates():
     folder = shutil.copytree(SOURCES / "crates", BUILD / "crates", dirs_exist_ok=True)
     environment = os.environ | {"RUSTFLAGS": "-C target-cpu=native"}
-    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=folder, env=environment, check=True)
+    subprocess.run(
+        ["cargo", "build", "--quiet", "--release"], cwd=folder, env=environment, check=True
+    )
     return ctypes.CDLL(folder / "target/release/libcrates.so")
 
 
 def native(function, scheme, size, signers):
-    batch = batch_of(scheme, size, signers=signers, signature_format=None if scheme == "Ed25519" else "raw")
+    batch = batch_of(
+        scheme, size, signers=signers, signature_format=None if scheme == "Ed25519" else "raw"
+    )
     columns = [b"".join(column) for column in batch[:3]]
 
     def work():
@@ -56,19 +62,27 @@ def draw(results, path):
     for axes, (work, times) in zip(figure.subplots(3, 2).flat, results.items(), strict=True):
         names = sorted(times, key=times.get, reverse=True)
         colours = ["C0" if name == "batchsig" else "silver" for name in names]
-        axes.bar_label(axes.barh(names, [times[n] for n in names], color=colours), fmt="{:.1f}", padding=3)
+        axes.bar_label(
+            axes.barh(names, [times[n] for n in names], color=colours), fmt="{:.1f}", padding=3
+        )
         axes.set_title(work, loc="left", fontsize="medium", fontweight="bold")
         axes.margins(x=0.12)
         axes.set_xticks([])
         axes.spines[["top", "right", "bottom"]].set_visible(False)
     figure.suptitle("Microseconds per signature on one thread (shorter is faster)")
-    figure.supxlabel(f"{_machine.describe()['cpu']} with AVX-512 IFMA", fontsize="small", color="dimgray")
+    figure.supxlabel(
+        f"{_machine.describe()['cpu']} with AVX-512 IFMA", fontsize="small", color="dimgray"
+    )
     figure.savefig(path, dpi=110)
 
 
 def main():
     intel, crates = build_crypto_mb(), build_crates()
-    edwards = {"crypto_mb": intel.ed25519, "ed25519-simd": crates.simd, "ed25519-zebra": crates.zebra}
+    edwards = {
+        "crypto_mb": intel.ed25519,
+        "ed25519-simd": crates.simd,
+        "ed25519-zebra": crates.zebra,
+    }
     works = [
         ("P-256", 16_384, None, {"crypto_mb": intel.p256}),
         ("P-256", 16_384, 1, {"crypto_mb": intel.p256}),
@@ -85,7 +99,9 @@ def main():
         contenders |= {peer: native(f, scheme, size, signers) for peer, f in functions.items()}
         work = f"{scheme}, {'one signer' if signers else 'distinct'}"
         seconds = race(*contenders.values())
-        times = results[work] = {n: s * 1e6 / size for n, s in zip(contenders, seconds, strict=True)}
+        times = results[work] = {
+            n: s * 1e6 / size for n, s in zip(contenders, seconds, strict=True)
+        }
         for peer in functions:
             table.row(work, times["batchsig"], peer, times[peer], times[peer] / times["batchsig"])
     if len(sys.argv) > 1:

@@ -1,7 +1,7 @@
 """Regenerates the batch papers' tables, with our figures beside theirs. Prints Markdown.
 
-As in the papers there is one signer and one lane, and the baseline is a double-scalar multiplication
-without fixed tables.
+As in the papers there is one signer and one lane, and the baseline is a double-scalar
+multiplication without fixed tables.
 """
 
 from functools import cache
@@ -52,19 +52,29 @@ def per_signature(curve, size, **options):
     form = {"signature_format": "recoverable"} if named else {}
     if options and options["algorithm"] != "N'":
         options["policy"] = "sign-blind"
-    contender = ours(curve, batch_of(curve, size, signers=1, **form), backend="portable", **form, **options)
+    contender = ours(
+        curve, batch_of(curve, size, signers=1, **form), backend="portable", **form, **options
+    )
     return lambda: contender() / size
 
 
 def paper_algorithm(curve, algorithm, t, bits, randomizer="auto"):
-    strength = {"randomizer": randomizer, "randomizer_bits": bits} if bits else {"randomizer": "none"}
-    return per_signature(curve, t * SUB_BATCHES, algorithm=algorithm, sub_batch=t, insecure=True, **strength)
+    strength = (
+        {"randomizer": randomizer, "randomizer_bits": bits} if bits else {"randomizer": "none"}
+    )
+    return per_signature(
+        curve, t * SUB_BATCHES, algorithm=algorithm, sub_batch=t, insecure=True, **strength
+    )
 
 
 @cache
 def speed_ups(curve, algorithm, t, bits):
     """Over the baseline, and over `auto` on as many signatures."""
-    contenders = paper_algorithm(curve, algorithm, t, bits), baseline(curve), per_signature(curve, t * SUB_BATCHES)
+    contenders = (
+        paper_algorithm(curve, algorithm, t, bits),
+        baseline(curve),
+        per_signature(curve, t * SUB_BATCHES),
+    )
     own, plain, auto = race(*contenders, rounds=ROUNDS)
     return plain / own, auto / own
 
@@ -75,10 +85,14 @@ def print_speed_ups():
         title, heading, *rows = block.splitlines()
         columns = [(curve, int(bits)) for curve, bits in (c.split(":") for c in heading.split())]
         print(f"\n### {title}")
-        table = Table("algorithm", "t", *(f"{c}, {f'l = {bits}' if bits else 'none'}" for c, bits in columns))
+        table = Table(
+            "algorithm", "t", *(f"{c}, {f'l = {bits}' if bits else 'none'}" for c, bits in columns)
+        )
         for algorithm, t, *printed in map(str.split, rows):
             measured = (speed_ups(curve, algorithm, int(t), bits) for curve, bits in columns)
-            cells = (f"{p} / **{m:.2f}** / {a:.2f}" for p, (m, a) in zip(printed, measured, strict=True))
+            cells = (
+                f"{p} / **{m:.2f}** / {a:.2f}" for p, (m, a) in zip(printed, measured, strict=True)
+            )
             table.row(algorithm, t, *cells)
 
 
@@ -90,7 +104,9 @@ def print_randomizers():
         contenders = [paper_algorithm(curve, "SP", 4, bits, name) for name in names]
         without, *times = race(paper_algorithm(curve, "SP", 4, 0), *contenders, rounds=ROUNDS)
         first, *rest = (time - without for time in times)
-        cells = (f"{p / numeric:.2f} / **{m / first:.2f}**" for p, m in zip(others, rest, strict=True))
+        cells = (
+            f"{p / numeric:.2f} / **{m / first:.2f}**" for p, m in zip(others, rest, strict=True)
+        )
         table.row(curve, bits, first * 1e6, *cells)
 
 

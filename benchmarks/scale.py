@@ -32,7 +32,11 @@ def a_million(table, scheme):
     assert BatchVerifier(scheme).verify(*large[:3])
     extra = memory("VmHWM") - before
     short, long = race(ours(scheme, small), ours(scheme, large), rounds=3)
-    table.row(f"{scheme}: time each, a million against 16,384", long / MILLION / (short / SIZE), "at most 1.2")
+    table.row(
+        f"{scheme}: time each, a million against 16,384",
+        long / MILLION / (short / SIZE),
+        "at most 1.2",
+    )
     table.row(f"{scheme}: MB beyond the caller's data, for a million", extra, "under 150")
 
 
@@ -48,7 +52,9 @@ def batcher(table):
     curve, algorithm = ec.SECP256R1(), ec.ECDSA(hashes.SHA256())
 
     async def by_cryptography(key, message, signature):
-        ec.EllipticCurvePublicKey.from_encoded_point(curve, key).verify(signature, message, algorithm)
+        ec.EllipticCurvePublicKey.from_encoded_point(curve, key).verify(
+            signature, message, algorithm
+        )
         return True
 
     async def serve(verify):
@@ -85,7 +91,9 @@ def command(table):
                 print(json.dumps(dict(zip(FIELDS, map(bytes.hex, item), strict=True))), file=file)
         os.sync()
         library, shell = race(ours("P-256", batch), timed(lambda: run_command(path)), rounds=3)
-        table.row("the command against the library, a million JSON lines", library / shell, "at least 0.6")
+        table.row(
+            "the command against the library, a million JSON lines", library / shell, "at least 0.6"
+        )
         table.row("the command's MB, a million lines", run_command(path), "under 300")
         table.row("the command's MB, ten million lines", run_command(path, 10), "no more")
 

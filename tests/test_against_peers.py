@@ -44,11 +44,12 @@ def by_ecdsa(curve, key, message, signature):
 def damaged(draw, scheme, max_size=4, **options):
     """Three columns, in which a key keeps its length."""
     keys, messages, signatures, _ = draw(batches(scheme, max_size=max_size, **options))
+    width = len(keys[0])
     for column in (keys, messages, signatures):
         i = draw(st.integers(0, 2 * len(keys)))
         if i < len(keys):
-            fits = (lambda m, n=len(keys[i]): len(m) == n) if column is keys else (lambda _: True)
-            column[i] = draw(mutations(column[i]).filter(fits))
+            edits = mutations(column[i])
+            column[i] = draw(edits.filter(lambda m: len(m) == width) if column is keys else edits)
     return keys, messages, signatures
 
 

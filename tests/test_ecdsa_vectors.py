@@ -16,7 +16,7 @@ EDGE_CURVES += ["K-163", "K-283", "B-283"]
 
 
 def combinations(curves, algorithms_of):
-    """In full for the core. The reference has every algorithm on two curves, and one on the rest."""
+    """In full for the core. The reference has every algorithm on two curves, and one on others."""
     for curve in curves:
         for algorithm in algorithms_of(curve):
             for backend in BACKENDS:

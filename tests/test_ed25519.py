@@ -202,5 +202,5 @@ def test_a_huge_message_among_short_ones():
 
 @pytest.mark.parametrize("policy", ["openssl", "libsodium"])
 def test_one_equation_is_refused_without_the_cofactor(policy):
-    with pytest.raises(ValueError, match="unsound.*small-order"):
+    with pytest.raises(ValueError, match=r"unsound.*small-order"):
         BatchVerifier("Ed25519", policy=policy, algorithm="EdN'")

@@ -34,7 +34,7 @@ def test_a_result_is_a_sequence_of_verdicts():
 def test_raise_if_invalid():
     verifier = BatchVerifier("P-256")
     assert verifier.verify(KEYS[:1], MESSAGES[:1], SIGNATURES[:1]).raise_if_invalid() is None
-    with pytest.raises(cryptography.exceptions.InvalidSignature, match="2 of 5.*item 1") as caught:
+    with pytest.raises(cryptography.exceptions.InvalidSignature, match=r"2 of 5.*item 1") as caught:
         verifier.verify(KEYS, MESSAGES, SIGNATURES).raise_if_invalid()
     assert pickle.loads(pickle.dumps(caught.value)).result.invalid == [1, 3]
 

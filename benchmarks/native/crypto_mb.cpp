@@ -32,7 +32,8 @@ void ecdsa(const char* hash, const int8u* keys, const int8u* messages, const int
     for (size_t i = 0; i < 8; ++i) {
       const int8u* key = keys + (at + i) * (2 * kWidth + 1) + 1;
       for (size_t c = 0; c < 2; ++c) {
-        std::reverse_copy(key + c * kWidth, key + (c + 1) * kWidth, reinterpret_cast<int8u*>(coordinates[i][c]));
+        std::reverse_copy(key + c * kWidth, key + (c + 1) * kWidth,
+                          reinterpret_cast<int8u*>(coordinates[i][c]));
       }
       EVP_DigestInit_ex(context, algorithm, nullptr);
       EVP_DigestUpdate(context, messages + (at + i) * kMessage, kMessage);
@@ -51,7 +52,8 @@ void ecdsa(const char* hash, const int8u* keys, const int8u* messages, const int
 
 }  // namespace
 
-#define BATCH const int8u *keys, const int8u *messages, const int8u *signatures, size_t count, bool *out
+#define BATCH \
+  const int8u *keys, const int8u *messages, const int8u *signatures, size_t count, bool *out
 
 extern "C" void p256(BATCH) {
   ecdsa<32, mbx_nistp256_ecdsa_verify_mb8>("SHA256", keys, messages, signatures, count, out);

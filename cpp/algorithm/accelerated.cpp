@@ -37,8 +37,8 @@ ShortScalars shorten(const Batch& batch, std::span<const u32> which, const Int& 
   return out;
 }
 
-Flags check_part(const Batch& batch, std::span<const u32> which, const Refs& nonces, Layout key_layout,
-                 std::span<const TableView> key_tables, const Int& bound) {
+Flags check_part(const Batch& batch, std::span<const u32> which, const Refs& nonces,
+                 Layout key_layout, std::span<const TableView> key_tables, const Int& bound) {
   const Curve& curve = batch.curve;
   const int doublings = batch.rule.cofactor_doublings;
   const bool with_torsion = curve.params.model == Model::kEdwards && doublings == 0;
@@ -57,14 +57,15 @@ Flags check_part(const Batch& batch, std::span<const u32> which, const Refs& non
   if (curve.params.model == Model::kEdwards) {
     return curve.is_neutral(multiplier.combine(mu_u, {on_key, on_nonce}, doublings).refs());
   }
-  // Elsewhere a sum that vanishes takes the kernel's slow path, so the last term is compared instead.
+  // Elsewhere a sum that vanishes takes the kernel's slow path, so the last term is compared
+  // instead.
   const Points fixed = multiplier.combine(mu_u, {});
   Refs opposite = fixed.refs();
   for (Ref& point : opposite) point = point.negated_if(true);
   const Affine p = curve.unpack(multiplier.combine({}, {on_key, on_nonce}).refs());
   const Affine q = curve.unpack(opposite);
-  return (p.neutral & q.neutral) | (equal(p.abscissa, q.abscissa) & equal(p.ordinate, q.ordinate) &
-                                    ~(p.neutral | q.neutral));
+  return (p.neutral & q.neutral) |
+         (equal(p.abscissa, q.abscissa) & equal(p.ordinate, q.ordinate) & ~(p.neutral | q.neutral));
 }
 
 // Gives each key that recurs a table with a second tooth. Only we ever compute that tooth.

@@ -41,7 +41,8 @@ class Points {
   Points(size_t size, size_t row_words, bool for_lookups = false)
       : size_(size),
         row_words_(row_words),
-        rows_(for_lookups ? Buffer<u64>::for_lookups(size * row_words) : Buffer<u64>(size * row_words)),
+        rows_(for_lookups ? Buffer<u64>::for_lookups(size * row_words)
+                          : Buffer<u64>(size * row_words)),
         neutral_(size) {}
 
   size_t size() const { return size_; }

@@ -68,7 +68,7 @@ struct PrimeConstants {
   static constexpr int kEstimateShift = kRadix - 16;
 
   Limbs plain{};   // p, in ordinary limbs.
-  Limbs digit{};  // p, with digit[0] < 0.
+  Limbs digit{};   // p, with digit[0] < 0.
   bool borrows{};  // Whether other digits may be negative, which turns runs of ones into zeros.
   i64 inverse{};   // -1/p modulo 2^kRadix.
   Limbs unit{};    // U, the multiple of p by a power of two that lies in (R/32, R/16).

@@ -1,7 +1,8 @@
 // Montgomery's reduction, for any odd prime. An element x is held as x R.
 //
 // A fixed modulus is written in signed digits, most of which are then zero. Since every loop is
-// unrolled over those constants, each special prime gets its own short reduction from this one code.
+// unrolled over those constants, each special prime gets its own short reduction from this one
+// code.
 #pragma once
 
 #include "field/moduli.hpp"

@@ -103,8 +103,8 @@ BATCHSIG_INLINE auto negate_if(Mask mask, const Residue<F, A, B, S>& a) {
   return select(mask, negative, a);
 }
 
-// The product of values below a U and b U reduces to at most 2 U if a b <= 16: by Montgomery's method,
-// to a b U^2 / R + p. Otherwise the wider factor is reduced first.
+// The product of values below a U and b U reduces to at most 2 U if a b <= 16: by Montgomery's
+// method, to a b U^2 / R + p. Otherwise the wider factor is reduced first.
 template <class F, int A, int B, bool S, int C, int D, bool T>
 BATCHSIG_INLINE typename F::Product operator*(const Residue<F, A, B, S>& a,
                                               const Residue<F, C, D, T>& b) {

@@ -175,7 +175,9 @@ class PrimeField {
     return reduce(typename Number::OfProduct{a.limb, b.limb});
   }
 
-  [[gnu::noinline]] static Product square_by_call(const Element& a) { return reduce(typename Number::OfSquare{a.limb}); }
+  [[gnu::noinline]] static Product square_by_call(const Element& a) {
+    return reduce(typename Number::OfSquare{a.limb});
+  }
 
   // The integer that `a` stands for, in [0, p].
   [[gnu::noinline]] static Element to_plain(const Element& a) {

@@ -1,4 +1,5 @@
-// Double-length numbers, a column at a time. Column k has the weight 2^(k radix), and is not carried.
+// Double-length numbers, a column at a time. Column k has the weight 2^(k radix), and is not
+// carried.
 #pragma once
 
 #include "support/base.hpp"
@@ -41,7 +42,8 @@ struct Columns {
       }
       if (kEarly == 0) sum += sum;
       const Word middle = a[k / 2];
-      return k % 2 == 0 ? Lanes::add_low(sum, middle, middle) : Lanes::add_high(sum, middle, middle);
+      return k % 2 == 0 ? Lanes::add_low(sum, middle, middle)
+                        : Lanes::add_high(sum, middle, middle);
     }
   };
 

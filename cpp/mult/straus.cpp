@@ -41,7 +41,7 @@ Plan straus_plan(const Curve& curve, size_t size, std::span<const Term> terms) {
       steps.push_back({&term, window, tooth, (window - tooth * spacing) * width});
     }
   }
-  std::ranges::stable_sort(steps, std::greater{}, &Step::later_doublings);
+  std::ranges::sort(steps, std::greater{}, &Step::later_doublings);
 
   Plan plan(size, steps.size() + 2);
   int pending = steps.front().later_doublings;

@@ -24,7 +24,8 @@ class Buffer {
     constexpr size_t kHugePage = size_t{2} << 20;
     if (size * sizeof(T) >= kHugePage) {
       const size_t bytes = round_up(size * sizeof(T), kHugePage), mapped = bytes + kHugePage;
-      void* pages = mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+      void* pages =
+          mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
       if (pages == MAP_FAILED) throw std::bad_alloc();
       Buffer buffer;
       buffer.memory_.reset(static_cast<u8*>(pages), [mapped](u8* start) { munmap(start, mapped); });

@@ -1,4 +1,4 @@
-"""Textbook affine arithmetic on Python integers. It shares nothing with the core or the reference."""
+"""Textbook affine arithmetic on Python integers, which shares nothing with the package."""
 
 from itertools import product
 
