@@ -72,12 +72,13 @@ checked: $(VENV)/extras
 	$(call build_variant,checked,-DBATCHSIG_CHECKED=ON -DCMAKE_CXX_COMPILER=$(CLANG))
 
 # Python itself is not instrumented, so the sanitizers' runtime must be loaded first.
-WITH_ASAN = PYTHONPATH=build/checked/site ASAN_OPTIONS=detect_leaks=0 LD_PRELOAD="$$($(CLANG) \
+WITH_ASAN = PYTHONPATH=build/checked/site PYCRYPTODOME_DISABLE_DEEPBIND=1 \
+	ASAN_OPTIONS=detect_leaks=0:malloc_context_size=2:quarantine_size_mb=32 LD_PRELOAD="$$($(CLANG) \
 	-print-file-name=libclang_rt.asan-$$(uname -m).so) $$($(CLANG) -print-file-name=libstdc++.so)"
 
 sanitize: checked
 	$(WITH_ASAN) $(BIN)/python -c 'from batchsig import _core; assert _core.CHECKED'
-	$(WITH_ASAN) $(PYTEST) -m sanitized -k 'not python'
+	$(WITH_ASAN) $(PYTEST) -m sanitized -k 'not python' --durations=25
 
 FUZZ = -max_total_time=$(FUZZ_SECONDS) -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 	-artifact_prefix=build/ build/corpus

@@ -12,7 +12,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-KERNELS = "kIfmaP256|kAvx2P25519|kPortableUpTo256|kVpclmulGf163|kPclmulGf163|kSoftwareGfTiny"
+KERNELS = (
+    "kIfmaP256|kAvx2P25519|kMulxP256|kPortableUpTo256|kVpclmulGf163|kPclmulGf163|kSoftwareGfTiny"
+)
 
 
 def check(entry):

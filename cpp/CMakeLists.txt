@@ -73,6 +73,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT CMAKE_OSX_ARC
   add_kernels(Ifma ${special_primes} ${other_primes} UpTo521:WeierstrassAny)
   add_kernels(Vpclmul ${binary})
   add_kernels(Avx2 ${special_primes})
+  add_kernels(Mulx P256:WeierstrassMinusThree Secp256k1:WeierstrassZero P25519:Edwards)
   add_kernels(Pclmul ${binary})
 endif()
 add_kernels(Portable ${special_primes} ${other_primes} UpTo571:WeierstrassAny)

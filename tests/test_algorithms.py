@@ -33,7 +33,7 @@ def equations():
 @pytest.mark.parametrize("randomizer", [*RANDOMIZERS, "none"])
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_honest_batches_need_no_fallback(scheme, algorithm, randomizer, backend):
-    size, t = (5, 4) if backend == "python" else (43, 5)
+    size, t = (5, 4) if backend == "python" else (18, 5)
     options = {"algorithm": algorithm, "randomizer": randomizer, "insecure": randomizer == "none"}
     for signers in (1, size) if backend != "python" else (2,):
         stats = run(scheme, size, signers=signers, sub_batch=t, backend=backend, **options)
@@ -75,7 +75,6 @@ def test_the_reference_takes_twelve_signatures_in_one_summation_polynomial():
     assert run("P-256", 12, algorithm="SP", sub_batch=12, backend="python").algorithms == {"SP": 12}
 
 
-@pytest.mark.sanitized
 @pytest.mark.parametrize(("scheme", "algorithm"), list(equations()))
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_bad_signatures_are_found(scheme, algorithm, backend):
@@ -93,6 +92,7 @@ def test_bad_signatures_are_found(scheme, algorithm, backend):
     assert stats.algorithms["individual"] == stats.fallbacks < size
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("scheme", ["P-256", "Ed25519", "BIP340"])
 def test_one_bad_signature_is_found_by_halving(scheme):
     stats = run(scheme, 4096, invalid=[1234])

@@ -28,7 +28,7 @@ def combinations(curves, algorithms_of):
                     or curve in ("P-256", "K-163")
                 ):
                     marks = list(getattr(backend, "marks", ()))
-                    if name != "python" and curve in ("P-256", "K-163"):
+                    if curve in ("P-256", "K-163") and algorithm in ("auto", "SP", "N'"):
                         marks.append(pytest.mark.sanitized)
                     yield pytest.param(curve, algorithm, name, marks=marks)
 

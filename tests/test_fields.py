@@ -3,11 +3,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.matrix import NATIVE
+from support.matrix import KERNELS, kernels
 from support.oracle import TINY, Oracle
 
 from batchsig._curves import AKISHITA, CURVES
-from batchsig._native import context
 from batchsig.reference._field import BinaryField, PrimeField
 
 pytestmark = pytest.mark.sanitized
@@ -32,10 +31,10 @@ def pairs(values):
 
 
 @ALL
-@pytest.mark.parametrize("backend", NATIVE)
+@pytest.mark.parametrize("backend", KERNELS)
 @given(data=st.data())
 def test_field_operations(curve, backend, data):
-    core, o = context(curve, backend), Oracle(curve)
+    core, o = kernels(curve, backend), Oracle(curve)
     a, b = zip(*data.draw(pairs(elements(o.q, *core.limbs(), not o.binary))), strict=True)
     for name, expected in (("add", o.plus), ("subtract", o.minus), ("multiply", o.times)):
         assert core.field_operation(name, a, b, False) == list(map(expected, a, b))
@@ -49,10 +48,10 @@ def test_field_operations(curve, backend, data):
 
 
 @ALL
-@pytest.mark.parametrize("backend", NATIVE)
+@pytest.mark.parametrize("backend", KERNELS)
 @given(data=st.data())
 def test_scalar_operations(curve, backend, data):
-    core, n = context(curve, backend), curve.n
+    core, n = kernels(curve, backend), curve.n
     a, b = zip(*data.draw(pairs(elements(n, 52, 5, True) | st.integers(0, n - 1))), strict=True)
     assert core.field_operation("multiply", a, b, True) == [
         x * y % n for x, y in zip(a, b, strict=True)

@@ -7,11 +7,10 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.matrix import BINARY, NATIVE
+from support.matrix import BINARY, KERNELS, kernels
 from support.oracle import TINY, Oracle
 
 from batchsig._curves import CURVES
-from batchsig._native import context
 from batchsig.reference._group import Group
 from batchsig.reference._recoding import glv_split, tau_digit_set, tau_naf_digits
 
@@ -31,7 +30,7 @@ def scalars(n):
 
 
 @pytest.mark.parametrize("name", CURVES)
-@pytest.mark.parametrize("backend", NATIVE)
+@pytest.mark.parametrize("backend", KERNELS)
 @given(seed=st.integers(0, 2**32), width=st.sampled_from([1, 9, 170]), doubles=st.booleans())
 def test_plans_whose_sums_double_and_vanish(name, backend, seed, width, doubles):
     """Small multiples of G meet each other often. A wide plan without doublings runs in affine."""
@@ -43,15 +42,15 @@ def test_plans_whose_sums_double_and_vanish(name, backend, seed, width, doubles)
     for doublings, ks in rounds:
         totals = [(total << doublings) + k for total, k in zip(totals, ks, strict=True)]
     plan = [(doublings, [multiple(name, k) for k in ks]) for doublings, ks in rounds]
-    assert context(CURVES[name], backend).run_plan(plan) == [multiple(name, k) for k in totals]
+    assert kernels(CURVES[name], backend).run_plan(plan) == [multiple(name, k) for k in totals]
 
 
 @pytest.mark.parametrize("curve", TINY.values(), ids=TINY)
-@pytest.mark.parametrize("backend", NATIVE)
+@pytest.mark.parametrize("backend", KERNELS)
 def test_every_sum_on_a_tiny_curve(curve, backend):
     o = Oracle(curve)
     left, right = zip(*product([None, *o.all_points()], repeat=2), strict=True)
-    run = context(curve, backend).run_plan
+    run = kernels(curve, backend).run_plan
     assert run([(0, left), (0, right)]) == list(map(o.add, left, right))
     assert run([(0, left), (1, right)]) == [
         o.sum([P, P, Q]) for P, Q in zip(left, right, strict=True)
@@ -59,9 +58,9 @@ def test_every_sum_on_a_tiny_curve(curve, backend):
 
 
 @pytest.mark.parametrize("name", CURVES)
-@pytest.mark.parametrize("backend", NATIVE)
+@pytest.mark.parametrize("backend", KERNELS)
 def test_multiplication(name, backend):
-    core, n = context(CURVES[name], backend), CURVES[name].n
+    core, n = kernels(CURVES[name], backend), CURVES[name].n
     ks = [0, 1, n - 1, Random(name).randrange(n)]
     expected = [multiple(name, k if k < n - 1 else -1) for k in ks]
     assert core.multiply_generator(ks) == expected
@@ -70,7 +69,7 @@ def test_multiplication(name, backend):
 
 
 @pytest.mark.parametrize("name", ["P-256", "secp256k1", "Ed25519", "K-163"])
-@pytest.mark.parametrize("backend", NATIVE)
+@pytest.mark.parametrize("backend", KERNELS)
 @pytest.mark.parametrize("size", [1, 3, 12, 13, 100, 3000])
 @pytest.mark.parametrize("kind", ["random", "equal", "short"])
 def test_multi_scalar_sums(name, backend, size, kind):
@@ -79,7 +78,7 @@ def test_multi_scalar_sums(name, backend, size, kind):
     terms = [
         (draw.get(kind, lambda: random.randrange(3))(), random.randint(-9, 9)) for _ in range(size)
     ]
-    total = context(curve, backend).multi_scalar_sum([(k, multiple(name, j)) for k, j in terms])
+    total = kernels(curve, backend).multi_scalar_sum([(k, multiple(name, j)) for k, j in terms])
     assert total == multiple(name, sum(k * j for k, j in terms) % curve.n)
 
 
@@ -95,15 +94,15 @@ def test_glv_split(k):
     curve = CURVES["secp256k1"]
     eigenvalue = curve.endomorphism[1]
     for each in (k, *glv_edges()):
-        core = context(curve, "portable").glv_split(each)
+        core = kernels(curve, "portable").glv_split(each)
         for first, second in (core, glv_split(curve.n, eigenvalue, each)):
             assert (first + second * eigenvalue) % curve.n == each
             assert max(abs(first), abs(second)) < 2**129
 
 
-@pytest.mark.parametrize("backend", NATIVE)
+@pytest.mark.parametrize("backend", KERNELS)
 def test_multiplication_at_the_edges_of_the_glv_split(backend):
-    core = context(CURVES["secp256k1"], backend)
+    core = kernels(CURVES["secp256k1"], backend)
     for k in glv_edges():
         assert core.multiply(k, multiple("secp256k1", 1)) == multiple("secp256k1", k)
 
@@ -126,7 +125,7 @@ def test_tau_naf(name, data, width):
     curve, tau = CURVES[name], frobenius_eigenvalue(name)
     k = data.draw(scalars(curve.n))
     reference = [(i, d) for i, d in enumerate(tau_naf_digits(curve, k, width)) if d]
-    for w, digits in ((2, context(curve, "portable").tau_naf(k)), (width, reference)):
+    for w, digits in ((2, kernels(curve, "portable").tau_naf(k)), (width, reference)):
         elements = tau_digit_set(1 if curve.a else -1, w)[1]
         terms = ((elements[d][0] + elements[d][1] * tau) * pow(tau, i, curve.n) for i, d in digits)
         assert sum(terms) % curve.n == k
@@ -153,5 +152,5 @@ def test_the_trace_test_agrees_with_multiplication_by_the_order(name):
     assert all(map(o.contains, points))
     expected = [o.multiply(curve.n, P) is None for P in points]
     assert set(expected) == {True, False}
-    assert context(curve, "portable").in_subgroup(points) == expected
+    assert kernels(curve, "portable").in_subgroup(points) == expected
     assert [group.passes_trace_test(group.field(x)) for x, _ in points] == expected

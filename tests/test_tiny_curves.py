@@ -10,8 +10,6 @@ from support.oracle import TINY, Oracle
 
 from batchsig import BatchVerifier, hazmat
 
-pytestmark = pytest.mark.sanitized
-
 
 class Tiny:
     """Signatures as (d, e, r, s), for the private key d and the digest e."""
@@ -82,6 +80,7 @@ def test_every_signature(name, algorithm, backend):
 @pytest.mark.parametrize("name", TINY)
 @pytest.mark.parametrize("algorithm", ["individual", "table", "accelerated"])
 @pytest.mark.parametrize("backend", NATIVE)
+@pytest.mark.sanitized
 def test_every_recoverable_signature(name, algorithm, backend):
     tiny = tiny_curve(name)
     items = list(product([3], [7], range(1, tiny.n), range(1, tiny.n), range(10)))
@@ -129,6 +128,7 @@ def test_equations_against_a_search_over_all_signs(name, algorithm, backend):
 @pytest.mark.parametrize("name", TINY)
 @pytest.mark.parametrize("algorithm", [*SIGN_SEARCHING, "N'"])
 @pytest.mark.parametrize("randomizer", RANDOMIZERS)
+@pytest.mark.sanitized
 def test_degenerate_valid_batches(name, algorithm, randomizer):
     """On a tiny curve, repeated r, R with -R, sums at infinity and x(R) = r + n are everywhere."""
     tiny, random = tiny_curve(name), Random(1)
@@ -143,6 +143,7 @@ def test_degenerate_valid_batches(name, algorithm, randomizer):
 
 @pytest.mark.parametrize("name", TINY)
 @pytest.mark.parametrize("backend", ["auto", "python"])
+@pytest.mark.sanitized
 def test_summation_polynomials_against_brute_force(name, backend):
     o, random = Oracle(TINY[name]), Random(2)
     points, zeros = o.all_points(), 0

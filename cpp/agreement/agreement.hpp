@@ -17,8 +17,13 @@ struct AgreementInput {
 };
 
 // Thrown for bad public input, or a private key out of range.
-struct AgreementError {
-  enum class Subject : u8 { kPrivateKey, kPeerKey, kCertificate, kNeutralResult } subject;
+struct AgreementError : std::exception {
+  enum class Subject : u8 { kPrivateKey, kPeerKey, kCertificate, kNeutralResult };
+
+  AgreementError(Subject subject, size_t index, Fault fault)
+      : subject(subject), index(index), fault(fault) {}
+
+  Subject subject;
   size_t index;
   Fault fault;
 };

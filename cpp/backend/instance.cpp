@@ -14,6 +14,10 @@ BATCHSIG_TARGET_BEGIN(BATCHSIG_IFMA)
 BATCHSIG_TARGET_BEGIN(BATCHSIG_AVX2)
 #include "field/lanes_avx2.hpp"
 #define BATCHSIG_FIELD PrimeField<Avx2Lanes, moduli::BATCHSIG_MODULUS>
+#elif defined(BATCHSIG_FOR_Mulx)
+BATCHSIG_TARGET_BEGIN(BATCHSIG_MULX)
+#include "field/mulx_field.hpp"
+#define BATCHSIG_FIELD MulxField<moduli::BATCHSIG_MODULUS>
 #elif defined(BATCHSIG_FOR_Portable)
 #include "field/lanes_portable.hpp"
 #define BATCHSIG_FIELD PrimeField<PortableLanes, moduli::BATCHSIG_MODULUS>

@@ -8,11 +8,13 @@ namespace batchsig {
 
 // A curve, with no instruction above `ceiling` or beyond this CPU. Throws if it has no kernel.
 struct Context {
-  Context(const CurveParams& params, Level ceiling);
+  Context(const CurveParams& params, Level ceiling, bool one_lane = false);
 
   const Level ceiling;
   const Curve curve;
   const Multiplier multiplier;
+  // The same curve on one lane, where that is quicker for a signature or two.
+  std::unique_ptr<const Context> narrow;
 };
 
 // Goes with the curve's portable context. Throws unless it is a Weierstrass curve of prime order.

@@ -54,7 +54,8 @@ auto without_gil(const Work& work) {
 std::shared_ptr<Context> make_context(int model, const Int& modulus, const Int& a, const Int& b,
                                       const Int& gx, const Int& gy, const Int& n, u64 cofactor,
                                       const std::pair<Int, Int>& endomorphism,
-                                      const std::pair<Int, Int>& montgomery, int ceiling) {
+                                      const std::pair<Int, Int>& montgomery, int ceiling,
+                                      bool one_lane) {
   const CurveParams params{static_cast<Model>(model),
                            modulus,
                            a,
@@ -67,7 +68,7 @@ std::shared_ptr<Context> make_context(int model, const Int& modulus, const Int& 
                            endomorphism.second,
                            montgomery.first,
                            montgomery.second};
-  return std::make_shared<Context>(params, static_cast<Level>(ceiling));
+  return std::make_shared<Context>(params, static_cast<Level>(ceiling), one_lane);
 }
 
 std::unique_ptr<Scheme> make_scheme(const Context& c, Family family, Hash hash,
@@ -83,10 +84,12 @@ std::unique_ptr<Engine> make_engine(const Context& c, int family, int hash, int 
                                     size_t sub_batch, size_t cache_bytes) {
   const Method method{static_cast<Algorithm>(algorithm), static_cast<Randomizer>(randomizer),
                       randomizer_bits, sub_batch};
-  return std::make_unique<Engine>(
-      make_scheme(c, static_cast<Family>(family), static_cast<Hash>(hash),
-                  static_cast<SignatureFormat>(format), low_s, static_cast<Policy>(policy)),
-      method, cache_bytes);
+  const auto scheme_on = [&](const Context& own) {
+    return make_scheme(own, static_cast<Family>(family), static_cast<Hash>(hash),
+                       static_cast<SignatureFormat>(format), low_s, static_cast<Policy>(policy));
+  };
+  return std::make_unique<Engine>(scheme_on(c), c.narrow ? scheme_on(*c.narrow) : nullptr, method,
+                                  cache_bytes);
 }
 
 py::tuple verify(Engine& engine, const py::handle& keys, const py::handle& messages,
@@ -158,6 +161,8 @@ void bind_engine(py::module_& module) {
 
 PYBIND11_MODULE(_core, module) {
   using namespace batchsig;  // NOLINT(google-build-using-namespace)
+  // Sets up the static data now, while no fork can catch another thread half-way through it.
+  sha2(256, {}, Level::kPortable);
   module.attr("CHECKED") = kChecked;
   module.def("cpu_level", [] { return static_cast<int>(cpu().level); });
   module.def("keccak256", [](const py::bytes& data) {

@@ -14,6 +14,10 @@ struct Pair {
   T x, y;
 };
 
+// The type of an element that may have been negated.
+template <class Element>
+using EitherSign = decltype(negate_if(Mask{}, Element{}));
+
 template <class Numerator, class Denominator>
 struct Fraction {
   Numerator numerator;

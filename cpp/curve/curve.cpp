@@ -143,7 +143,7 @@ Curve::Lifted Curve::lift(const Column& abscissa, std::span<const u8> signs) con
 Flags Curve::passes_trace_test(const Column& x) const {
   const Traces& traces = traces_.value();
   const Column f = quadratic(x);
-  const Flags halvable = ~(is_zero(x) | traces.trace(f) | traces.trace(x + a));
+  Flags halvable = ~(is_zero(x) | traces.trace(f) | traces.trace(x + a));
   if (params.cofactor == 2) return halvable;
   return halvable & ~traces.trace(x * traces.half_trace(f + x));
 }

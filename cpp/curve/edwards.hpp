@@ -19,7 +19,7 @@ class Edwards {
   };
   struct Signed {
     Element plus, minus;
-    Loose<F, -2, 2> t;
+    EitherSign<Element> t;
   };
   struct Projective {
     typename F::Product x, y, z, t;  // An addition reads three of them only in sums.

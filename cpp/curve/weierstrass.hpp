@@ -18,7 +18,7 @@ class Weierstrass {
   using Entry = Pair<Element>;  // A stored point.
   struct Signed {               // A stored point, or its negative.
     Element x;
-    Loose<F, -2, 2> y;
+    EitherSign<Element> y;
   };
   struct Projective {
     Element x, y, z;

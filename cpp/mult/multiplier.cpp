@@ -25,7 +25,7 @@ Multiplier::~Multiplier() { delete wide_table_.load(); }
 const Tables& Multiplier::generator_table(size_t uses) const {
   const Tables* wide = wide_table_.load();
   if (wide != nullptr) return *wide;
-  if ((uses_ += uses) < kUsesToWiden) return narrow_table_;
+  if (uses_.fetch_add(uses) + uses < kUsesToWiden) return narrow_table_;
 
   const int bits = curve.params.n.bits();
   int width = kNarrowWidth;

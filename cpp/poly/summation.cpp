@@ -45,13 +45,13 @@ Poly fourth_binary_polynomial(const Curve& curve, const Column& p, const Column&
 //   u = a^k (F_k(y1) + F_k(y2)),  and  v = a^(k+1) (y1 F_k(y1) + y2 F_k(y2)).
 Poly eliminate(const Poly& f, const Quadratic& q) {
   const Column& lead = f.leading();
-  const Poly ac = q.a * q.c, zero = lead - lead;
-  Poly norm = square(lead), u = lead + lead, v = q.b * -lead, a_power = q.a;
+  const Poly ac = q.a * q.c, minus_b = q.b * -Column::constant(lead.field(), 1);
+  Poly norm = square(lead), u = lead + lead, v = minus_b * lead, a_power = q.a;
   for (size_t i = f.degree(); i-- > 0;) {
     const Poly term = a_power * f.coefficients[i], shared = v + term;
     norm = q.c * norm + shared * f.coefficients[i];
     if (i == 0) break;
-    v = zero - q.b * shared - ac * u;
+    v = minus_b * shared - ac * u;
     u = shared + term;
     a_power = a_power * q.a;
   }

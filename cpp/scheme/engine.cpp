@@ -13,6 +13,15 @@ void append_big_endian(std::vector<u8>& out, const Int& value, size_t width) {
 
 }  // namespace
 
+Engine::Engine(std::unique_ptr<Scheme> scheme, std::unique_ptr<Scheme> narrow, const Method& method,
+               size_t cache_bytes)
+    : scheme_(std::move(scheme)),
+      method_(method),
+      cache_(narrow ? cache_bytes / 4 * 3 : cache_bytes) {
+  if (narrow)
+    narrow_ = std::make_unique<Engine>(std::move(narrow), nullptr, method, cache_bytes / 4);
+}
+
 KeyRing Engine::key_ring(const Chunk& chunk, size_t total) {
   const auto decode = [&](std::span<const Bytes> keys) { return scheme_->read_keys(keys); };
   return {cache_, decode, chunk.keys, chunk.size(), total};
@@ -36,6 +45,8 @@ Claims Engine::read(const Chunk& chunk, const KeyRing& keys, Faults& faults) con
 }
 
 Outcome Engine::verify(const Chunk& chunk, size_t total) {
+  const size_t most_for_one_lane = scheme_->curve.level() == Level::kAvx2 ? 2 : 1;
+  if (narrow_ && total <= most_for_one_lane) return narrow_->verify(chunk, total);
   Outcome outcome;
   KeyRing keys = key_ring(chunk, total);
   const Claims claims = read(chunk, keys, outcome.faults);

@@ -16,8 +16,10 @@ using Encodings = std::vector<std::vector<u8>>;
 
 class Engine {
  public:
-  Engine(std::unique_ptr<Scheme> scheme, const Method& method, size_t cache_bytes)
-      : scheme_(std::move(scheme)), method_(method), cache_(cache_bytes) {}
+  // `narrow`, which may be null, is the same scheme on one lane. It gets the smallest batches, and
+  // a quarter of the cache, since its tables are in another representation.
+  Engine(std::unique_ptr<Scheme> scheme, std::unique_ptr<Scheme> narrow, const Method& method,
+         size_t cache_bytes);
 
   const Scheme& scheme() const { return *scheme_; }
 
@@ -35,6 +37,7 @@ class Engine {
   std::unique_ptr<Scheme> scheme_;
   Method method_;
   KeyCache cache_;
+  std::unique_ptr<Engine> narrow_;
 };
 
 }  // namespace batchsig

@@ -19,6 +19,7 @@ Cpu detect() {
   unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
   __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx);
   found.level = ifma ? Level::kAvx512Ifma : Level::kAvx2;
+  found.adx = (ebx & bit_ADX) != 0;
   found.sha = (ebx & bit_SHA) != 0;
   found.pclmul = __builtin_cpu_supports("pclmul");
   found.vpclmul = ifma && __builtin_cpu_supports("vpclmulqdq");

@@ -11,7 +11,7 @@ enum class Level : u8 { kPortable, kAvx2, kAvx512Ifma };
 // What both the CPU and the operating system support.
 struct Cpu {
   Level level = Level::kPortable;
-  bool sha = false, pclmul = false, vpclmul = false;
+  bool adx = false, sha = false, pclmul = false, vpclmul = false;
 };
 
 const Cpu& cpu();

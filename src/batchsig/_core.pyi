@@ -35,6 +35,7 @@ class Context:
         endomorphism: tuple[int, int],
         montgomery: tuple[int, int],
         ceiling: int,
+        one_lane: bool,
         /,
     ) -> None: ...
     def limbs(self) -> tuple[int, int]: ...

@@ -38,7 +38,7 @@ def backends() -> list[str]:
 
 
 @cache
-def context(curve: Curve, backend: str) -> _core.Context:
+def context(curve: Curve, backend: str, one_lane: bool = False) -> _core.Context:
     """The curve's kernels and its generator's table, which all verifiers share."""
     return _core.Context(
         _MODELS.index(curve.model),
@@ -52,6 +52,7 @@ def context(curve: Curve, backend: str) -> _core.Context:
         curve.endomorphism or (0, 0),
         curve.montgomery or (0, 0),
         _LEVELS.index(backend),
+        one_lane,
     )
 
 

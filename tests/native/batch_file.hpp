@@ -46,7 +46,7 @@ struct BatchFile {
   }
 
   Faults judge(Level level, const Method& method) const {
-    Engine engine(scheme(level), method, size_t{1} << 20);
+    Engine engine(scheme(level), nullptr, method, size_t{1} << 20);
     return engine.verify({columns[0], columns[1], columns[2]}, size()).faults;
   }
 };

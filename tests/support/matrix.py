@@ -6,6 +6,7 @@ import pytest
 
 import batchsig
 from batchsig._curves import CURVES
+from batchsig._native import context
 
 THOROUGH = bool(os.environ.get("BATCHSIG_THOROUGH"))
 
@@ -16,6 +17,8 @@ def _backend(name):
 
 
 NATIVE = [_backend(name) for name in ("avx512ifma", "avx2", "portable")]
+# The same, and the one-lane kernels that take optional instructions. For `kernels`.
+KERNELS = [*NATIVE, "one lane"]
 BACKENDS = [*NATIVE, "python"]
 
 PRIME = [name for name, curve in CURVES.items() if curve.model == "weierstrass" and curve.h == 1]
@@ -23,6 +26,10 @@ BINARY = [name for name, curve in CURVES.items() if curve.model == "binary"]
 
 SIGN_SEARCHING = ["N", "S1", "S1'", "S2", "S2'", "SP"]
 RANDOMIZERS = ["numeric", "seminumeric", "ladder"]
+
+
+def kernels(curve, name):
+    return context(curve, "avx2", True) if name == "one lane" else context(curve, name)
 
 
 def standard_algorithms(curve):

@@ -1,0 +1,235 @@
+// One lane of four full words with MULX and ADX, for P-256 and for primes just below 2^255 or
+// 2^256.
+//
+// A lone signature leaves a vector's other lanes idle, and waits out its long latencies; this is
+// quicker. Elements are always fully reduced. The interface is that of prime_field.hpp.
+#pragma once
+
+#include "field/lanes_portable.hpp"
+#include "field/moduli.hpp"
+#include "support/euclid.hpp"
+
+namespace batchsig {
+
+struct MulxLane : OneLane<MulxLane> {};
+
+template <class F>
+struct FourWords {
+  i64 limb[4];
+};
+
+template <class F>
+BATCHSIG_INLINE FourWords<F> operator+(const FourWords<F>& a, const FourWords<F>& b) {
+  return F::add(a, b);
+}
+
+template <class F>
+BATCHSIG_INLINE FourWords<F> operator-(const FourWords<F>& a, const FourWords<F>& b) {
+  return F::subtract(a, b);
+}
+
+template <class F>
+BATCHSIG_INLINE FourWords<F> operator*(const FourWords<F>& a, const FourWords<F>& b) {
+  return F::multiply(a, b);
+}
+
+template <class F>
+BATCHSIG_INLINE FourWords<F> square(const FourWords<F>& a) {
+  return F::multiply(a);
+}
+
+template <int K, class F>
+BATCHSIG_INLINE FourWords<F> times(const FourWords<F>& a) {
+  static_assert(K == 2 || K == 3);
+  return K == 2 ? a + a : a + a + a;
+}
+
+template <class F>
+BATCHSIG_INLINE FourWords<F> select(Mask mask, const FourWords<F>& yes, const FourWords<F>& no) {
+  return mask & 1 ? yes : no;
+}
+
+template <class F>
+BATCHSIG_INLINE FourWords<F> negate_if(Mask mask, const FourWords<F>& a) {
+  return select(mask, FourWords<F>{} - a, a);
+}
+
+template <class F>
+BATCHSIG_INLINE Mask is_zero(const FourWords<F>& a) {
+  return (a.limb[0] | a.limb[1] | a.limb[2] | a.limb[3]) == 0;
+}
+
+template <class Modulus>
+class MulxField {
+ public:
+  using Lanes = MulxLane;
+  using Word = i64;
+  static constexpr int kRadix = 64, kLimbs = 4, kWords = 4;
+  using Element = FourWords<MulxField>;
+  using Product = Element;
+
+  static bool accepts(const Int& p) { return p == kP; }
+
+  explicit MulxField(const Int& /*p*/) {
+    Int scale = 1;
+    for (Element& power : scales_) {
+      for (int i = 0; i < (kFolds ? 0 : 256); ++i) scale = add_mod(scale, scale, kP);
+      power = from_integer(scale);
+    }
+  }
+
+  void activate() const {}
+  BATCHSIG_INLINE Element one() const { return scales_[0]; }
+
+  Element from_words(const Word* words) const {
+    return Element{{words[0], words[1], words[2], words[3]}} * scales_[1];
+  }
+
+  void to_words(const Element& a, Word* words) const {
+    const Element plain = a * from_integer(1);
+    std::copy_n(plain.limb, kWords, words);
+  }
+
+  Element invert_uniform(const Element& a) const {
+    Int x;
+    to_words(a, reinterpret_cast<Word*>(x.word.data()));
+    return from_integer(invert_mod(x, kP)) * scales_[1];
+  }
+
+  BATCHSIG_INLINE static Element add(Element a, const Element& b) {
+    auto& [a0, a1, a2, a3] = a.limb;
+    Word top = 0;
+    __asm__("add %5, %0; adc %6, %1; adc %7, %2; adc %8, %3; adc $0, %4"
+            : "+&r"(a0), "+&r"(a1), "+&r"(a2), "+&r"(a3), "+&r"(top)
+            : "rm"(b.limb[0]), "rm"(b.limb[1]), "rm"(b.limb[2]), "rm"(b.limb[3])
+            : "cc");
+    return below_p(a, top);
+  }
+
+  BATCHSIG_INLINE static Element subtract(Element a, const Element& b) {
+    auto& [a0, a1, a2, a3] = a.limb;
+    Word borrow = 0;
+    __asm__("sub %5, %0; sbb %6, %1; sbb %7, %2; sbb %8, %3; sbb $0, %4"
+            : "+&r"(a0), "+&r"(a1), "+&r"(a2), "+&r"(a3), "+&r"(borrow)
+            : "rm"(b.limb[0]), "rm"(b.limb[1]), "rm"(b.limb[2]), "rm"(b.limb[3])
+            : "cc");
+    __asm__("add %4, %0; adc %5, %1; adc %6, %2; adc %7, %3"
+            : "+&r"(a0), "+&r"(a1), "+&r"(a2), "+&r"(a3)
+            : "re"(p(0) & borrow), "re"(p(1) & borrow), "re"(p(2) & borrow), "re"(p(3) & borrow)
+            : "cc");
+    return a;
+  }
+
+  // One factor may be any four words.
+  BATCHSIG_INLINE static Element multiply(const Element& a, const Element& b) {
+    Word t[8] = {};
+    BATCHSIG_UNROLL
+    for (int i = 0; i < 4; ++i) t[i + 4] = add_row(t + i, a, b.limb[i]);
+    return reduce(t);
+  }
+
+  BATCHSIG_INLINE static Element multiply(const Element& a) {
+    Word t[8], low, high;
+    // The six products of two different limbs.
+    __asm__(
+        "mov %[a0], %%rdx; mulx %[a1], %[t1], %[t2]; mulx %[a2], %[low], %[t3]; add %[low], %[t2];"
+        "mulx %[a3], %[low], %[t4]; adc %[low], %[t3];"
+        "mov %[a3], %%rdx; mulx %[a1], %[low], %[t5]; adc %[low], %[t4];"
+        "mulx %[a2], %[low], %[t6]; adc %[low], %[t5]; adc $0, %[t6];"
+        "mov %[a1], %%rdx; mulx %[a2], %[low], %[high];"
+        "add %[low], %[t3]; adc %[high], %[t4]; adc $0, %[t5]; adc $0, %[t6];"
+        // One carry chain doubles them, while the other adds the squares.
+        "xor %k[t7], %k[t7]; mov %[a0], %%rdx; mulx %%rdx, %[t0], %[high];"
+        "adcx %[t1], %[t1]; adox %[high], %[t1]; mov %[a1], %%rdx; mulx %%rdx, %[low], %[high];"
+        "adcx %[t2], %[t2]; adox %[low], %[t2]; adcx %[t3], %[t3]; adox %[high], %[t3];"
+        "mov %[a2], %%rdx; mulx %%rdx, %[low], %[high];"
+        "adcx %[t4], %[t4]; adox %[low], %[t4]; adcx %[t5], %[t5]; adox %[high], %[t5];"
+        "mov %[a3], %%rdx; mulx %%rdx, %[low], %[high];"
+        "adcx %[t6], %[t6]; adox %[low], %[t6]; adcx %[t7], %[t7]; adox %[high], %[t7]"
+        : [t0] "=&r"(t[0]), [t1] "=&r"(t[1]), [t2] "=&r"(t[2]), [t3] "=&r"(t[3]), [t4] "=&r"(t[4]),
+          [t5] "=&r"(t[5]), [t6] "=&r"(t[6]), [t7] "=&r"(t[7]), [low] "=&r"(low), [high] "=&r"(high)
+        : [a0] "m"(a.limb[0]), [a1] "m"(a.limb[1]), [a2] "m"(a.limb[2]), [a3] "m"(a.limb[3])
+        : "rdx", "cc");
+    return reduce(t);
+  }
+
+ private:
+  static constexpr Int kP = Modulus::kValue;
+  static constexpr Int kShortfall = Int::power_of_two(Modulus::kBits) - kP;
+  // Otherwise elements are held times 2^256, for Montgomery's reduction.
+  static constexpr bool kFolds = kShortfall.bits() < 40;
+  static_assert(kFolds || kP == moduli::P256::kValue);
+
+  static constexpr Word p(int i) { return static_cast<Word>(kP.word[i]); }
+
+  static Element from_integer(const Int& x) {
+    Element e;
+    std::memcpy(e.limb, x.word.data(), sizeof e.limb);
+    return e;
+  }
+
+  // Adds a b to the four words at t, and returns the fifth.
+  BATCHSIG_INLINE static Word add_row(Word* t, const Element& a, Word b) {
+    Word low, high, zero;
+    __asm__(
+        "xor %k[zero], %k[zero];"
+        "mulx %[a0], %[low], %[high]; adcx %[low], %[t0]; adox %[high], %[t1];"
+        "mulx %[a1], %[low], %[high]; adcx %[low], %[t1]; adox %[high], %[t2];"
+        "mulx %[a2], %[low], %[high]; adcx %[low], %[t2]; adox %[high], %[t3];"
+        "mulx %[a3], %[low], %[high]; adcx %[low], %[t3]; adox %[zero], %[high];"
+        "adcx %[zero], %[high]"
+        : [t0] "+&r"(t[0]), [t1] "+&r"(t[1]), [t2] "+&r"(t[2]), [t3] "+&r"(t[3]), [low] "=&r"(low),
+          [high] "=&r"(high), [zero] "=&r"(zero)
+        : [a0] "rm"(a.limb[0]), [a1] "rm"(a.limb[1]), [a2] "rm"(a.limb[2]), [a3] "rm"(a.limb[3]),
+          "d"(b)
+        : "cc");
+    return high;
+  }
+
+  BATCHSIG_INLINE static Element reduce(Word* t) {
+    const Element high{{t[4], t[5], t[6], t[7]}};
+    if constexpr (kFolds) {
+      constexpr int kSpare = 256 - Modulus::kBits;
+      auto q = static_cast<u64>(add_row(t, high, static_cast<Word>(kShortfall.word[0] << kSpare)));
+      if constexpr (kSpare == 1) {
+        q = 2 * q + (t[3] < 0);
+        t[3] &= INT64_MAX;
+      }
+      const u128 fold = u128{q} * kShortfall.word[0];
+      return add({{t[0], t[1], t[2], t[3]}},
+                 {{static_cast<Word>(fold), static_cast<Word>(fold >> 64)}});
+    } else {
+      // The low word is its own multiplier m, and (m p + m)/2^64 is m 2^32 + m p(3) 2^128.
+      Element low{{t[0], t[1], t[2], t[3]}};
+      BATCHSIG_UNROLL
+      for (int i = 0; i < 4; ++i) {
+        const auto [m, w1, w2, w3] = low.limb;
+        const u128 top = u128{static_cast<u64>(m)} * kP.word[3];
+        low = {{w1, w2, w3, static_cast<Word>(top >> 64)}};
+        __asm__("add %4, %0; adc %5, %1; adc %6, %2; adc $0, %3"
+                : "+&r"(low.limb[0]), "+&r"(low.limb[1]), "+&r"(low.limb[2]), "+&r"(low.limb[3])
+                : "r"(m << 32), "r"(Lanes::shift_in_zeros(m, 32)), "r"(static_cast<Word>(top))
+                : "cc");
+      }
+      return add(low, high);  // At most p, and below p.
+    }
+  }
+
+  // a + top 2^256, which is below 2 p, less p if it reaches p.
+  BATCHSIG_INLINE static Element below_p(const Element& a, Word top) {
+    static constexpr Word kWordsOfP[] = {p(0), p(1), p(2), p(3)};
+    Element x = a;
+    __asm__(
+        "sub %5, %0; sbb %6, %1; sbb %7, %2; sbb %8, %3; sbb $0, %4;"
+        "cmovc %9, %0; cmovc %10, %1; cmovc %11, %2; cmovc %12, %3"
+        : "+&r"(x.limb[0]), "+&r"(x.limb[1]), "+&r"(x.limb[2]), "+&r"(x.limb[3]), "+&r"(top)
+        : "m"(kWordsOfP[0]), "m"(kWordsOfP[1]), "m"(kWordsOfP[2]), "m"(kWordsOfP[3]),
+          "rm"(a.limb[0]), "rm"(a.limb[1]), "rm"(a.limb[2]), "rm"(a.limb[3])
+        : "cc");
+    return x;
+  }
+
+  Element scales_[2] = {};  // The factor by which elements are held, and its square.
+};
+
+}  // namespace batchsig

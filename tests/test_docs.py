@@ -1,0 +1,83 @@
+"""The manual's examples run, and its links and paths lead somewhere."""
+
+import json
+import re
+import socket
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import batchsig
+from batchsig import ethereum, hazmat, reference, testing
+from batchsig.testing import make_batch
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def examples(page):
+    return re.findall(r"^```python\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
+def test_examples(page):
+    subprocess.run([sys.executable, "-c", "\n".join(examples(page))], check=True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+def test_the_map_of_the_papers_names_real_files():
+    folders = [ROOT, ROOT / "cpp", ROOT / "src/batchsig/reference", ROOT / "tests"]
+    paths = re.findall(r"`(\S+\.(?:py|cpp))`", (ROOT / "docs/papers.md").read_text())
+    assert len(paths) > 50
+    assert [path for path in paths if not any((f / path).exists() for f in folders)] == []
+
+
+def test_every_public_name_is_documented():
+    text = (ROOT / "docs/api.md").read_text()
+    names = [
+        n for module in (batchsig, ethereum, hazmat, reference, testing) for n in module.__all__
+    ]
+    assert [n for n in (*names, *batchsig.ReasonCode) if not re.search(rf"`{n}\b", text)] == []
+
+
+def test_the_fastapi_service_under_uvicorn(tmp_path):
+    (tmp_path / "service.py").write_text(examples(ROOT / "docs/services.md")[0])
+    batch = make_batch("P-256", 60, invalid=10)
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def post(*item):
+        body = dict(zip(("public_key", "message", "signature"), map(bytes.hex, item), strict=True))
+        request = urllib.request.Request(
+            url, json.dumps(body).encode(), {"Content-Type": "application/json"}
+        )
+        try:
+            with opener.open(request, timeout=60) as response:
+                return response.status
+        except urllib.error.HTTPError as error:
+            with error:
+                return error.code
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url, number = f"http://127.0.0.1:{listener.getsockname()[1]}/verify", listener.fileno()
+        command = [sys.executable, "-m", "uvicorn", "service:app", "--fd", str(number)]
+        with subprocess.Popen(command, cwd=tmp_path, pass_fds=[number]) as server:
+            try:
+                with ThreadPoolExecutor(12) as pool:
+                    statuses = list(pool.map(post, *batch[:3]))
+            finally:
+                server.terminate()
+    assert statuses == [200 if valid else 403 for valid in batch.expected]
