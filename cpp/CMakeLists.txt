@@ -55,6 +55,10 @@ function(add_kernels target)
       # Interleaves the columns of a product, each of which is one long chain.
       target_compile_options(${name} PRIVATE -fschedule-insns -fsched-pressure)
     endif()
+    if(target MATCHES "Mulx|Portable")
+      # A vector load of words that were just stored one by one stalls.
+      target_compile_options(${name} PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
+    endif()
     string(APPEND instances "BATCHSIG_INSTANCE(${name}, ${target})\n")
   endforeach()
   set(instances "${instances}" PARENT_SCOPE)

@@ -89,6 +89,18 @@ def test_errors_cannot_cancel_between_certificates(backend):
 
 
 @BOTH
+def test_a_forgery_whose_nonce_cancels_the_generator(backend):
+    u = 12345
+    R, s = P256.multiply(u), int.from_bytes(sha256(b"m").digest()) * pow(u, -1, N) % N
+    forged = [(PEER, b"m", R[0].to_bytes(32) + s.to_bytes(32) + bytes([R[1] & 1]))]
+    secrets = {
+        hazmat.ecdh("P-256", b"\5", PEER, certificates=c, backend=backend)
+        for c in (forged, forged, None)
+    }
+    assert len(secrets) == 3
+
+
+@BOTH
 def test_three_impersonations_fail(backend):
     """Each would give the forger Alice's secret if lambda were known, or a, or MQV's s."""
     o, a, x, b, y, s = P256, 1111, 2222, 3333, 4444, 5555

@@ -104,21 +104,24 @@ class Agreement {
     if (!nonces.rest.empty()) {
       throw AgreementError{Subject::kCertificate, nonces.rest[0], Fault::kRecoveryId};
     }
-    append(arena_, nonces.arena);
+
+    // u G - R is public, so G's table serves for it, and lambda multiplies it as one point.
+    Plan plan(all.size());
+    plan.add_round(arena_.emplace_back(scheme_.multiplier.combine(claims.u, {})).refs());
+    Ref* negatives = plan.refs(plan.add_round(all.size()));
+    for (const u32 i : all) negatives[i] = nonces.points[i].negated_if(true);
+    const Points known = arena_.emplace_back(curve_.run(plan));
 
     const auto lambda_bytes = static_cast<size_t>(std::max(16, ceil_div(bits_, 16)));
-    Scalar on_generator;
     for (const u32 i : all) {
       Scalar lambda;
       auto* bytes = reinterpret_cast<u8*>(lambda.value.word.data());
       random_bytes({bytes, lambda_bytes});
       observer_.conceal(bytes, lambda_bytes);
       bytes[lambda_bytes] = 1;  // It is never zero.
-      add(lambda, 8 * static_cast<int>(lambda_bytes) + 1, nonces.points[i].negated_if(true));
+      if (!known[i].is_neutral()) add(lambda, 8 * static_cast<int>(lambda_bytes) + 1, known[i]);
       add(multiply_add(lambda, claims.v[i], {}), bits_, issuers[i]);
-      on_generator = multiply_add(lambda, claims.u[i], on_generator);
     }
-    add(on_generator, bits_, curve_.generator[0]);
   }
 
   void add(const Scalar& scalar, int bits, Ref point) {

@@ -42,24 +42,40 @@ void check_by_montgomery(Batch& batch, std::span<const u32> which) {
   });
 }
 
+// Whether R itself is known, in a group where it can be put to use.
+bool knows_nonce(const Batch& batch) {
+  const CurveParams& curve = batch.curve.params;
+  return !batch.rule.modulo_order && (curve.model != Model::kWeierstrass || curve.cofactor == 1);
+}
+
+bool equation_pays(const Batch& batch, size_t claims) {
+  // Without the cofactor, an error of small order would pass for some randomizers.
+  const bool exact =
+      batch.curve.params.model == Model::kEdwards && batch.rule.cofactor_doublings == 0;
+  if (exact || !knows_nonce(batch)) return false;
+  // Measured with distinct keys. A claim whose key is repeated gains half as much again.
+  const size_t lanes = batch.curve.field().lanes, break_even = lanes == 1   ? 4
+                                                               : lanes == 4 ? 12
+                                                                            : 38;
+  return 3 * claims - std::min(claims, batch.keys.size()) >= 2 * break_even;
+}
+
+// Half-size scalars cost a square root and a run of Euclid. Eight lanes do not repay those, and an
+// endomorphism already halves the doublings.
+bool half_size_pays(const Batch& batch) {
+  return knows_nonce(batch) && batch.rule.has_sign && batch.curve.field().lanes < kMaxLanes &&
+         !batch.multiplier.glv() && !batch.multiplier.koblitz();
+}
+
 void check_automatically(Batch& batch, Indices which) {
-  const CurveParams& params = batch.curve.params;
-  const Rule& rule = batch.rule;
-  const bool edwards = params.model == Model::kEdwards;
-  // One equation needs each R itself, and a group in which no small order can hide an error.
-  const bool equation_is_sound =
-      !rule.modulo_order && (edwards ? rule.cofactor_doublings > 0
-                                     : params.cofactor == 1 || params.model == Model::kBinary);
-  const size_t least_for_equation = 3 + 3 * batch.curve.field().lanes;
-  if (equation_is_sound && which.size() >= least_for_equation) {
+  if (equation_pays(batch, which.size()))
     which = check_by_tables(batch, which, TableUse::kOnlyCached);
-    if (which.size() >= least_for_equation) {
-      which = check_one_equation(batch, which);
-      batch.stats.fallbacks += which.size();
-    }
+  if (equation_pays(batch, which.size())) {
+    which = check_one_equation(batch, which);
+    batch.stats.fallbacks += which.size();
   }
   which = check_by_tables(batch, which, TableUse::kWhereCheaper);
-  if (edwards && rule.has_sign) which = check_accelerated(batch, which);
+  if (half_size_pays(batch)) which = check_accelerated(batch, which);
   check_individually(batch, which);
 }
 

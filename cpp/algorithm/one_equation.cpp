@@ -68,28 +68,40 @@ class Equation {
         doublings == 0 ? sum : arena_.emplace_back(batch_.curve.doubled({&sum, 1}, doublings))[0]};
   }
 
-  // Splitting goes on only while it clears enough claims. Where failures are dense it clears none,
-  // and then costs at most three quarters of the first equation.
+  bool holds(const Range& part) {
+    ++batch_.stats.equations;
+    return batch_.curve.is_neutral({&part.sum, 1})[0];
+  }
+
+  // Whether two small samples, far apart, both fail.
+  bool failures_are_dense(const Range& whole) {
+    const size_t sample = whole.size() / 32, middle = whole.start + whole.size() / 2;
+    return sample >= overhead_ && !holds(range(whole.start, whole.start + sample)) &&
+           !holds(range(middle, middle + sample));
+  }
+
+  // Splitting goes on only while it clears enough claims. Where it clears none, it costs at most
+  // three quarters of the first equation.
   void search(const Range& whole) {
-    const size_t overhead = 4 * batch_.curve.field().lanes;  // Of any equation, in claims.
-    size_t budget = 3 * whole.size() / 4 + 2 * overhead;
+    size_t budget = 3 * whole.size() / 4 + 2 * overhead_;
     std::deque<Range> failed;
     const auto test = [&](const Range& part) {
-      ++batch_.stats.equations;
-      if (!batch_.curve.is_neutral({&part.sum, 1})[0]) return failed.push_back(part);
+      if (!holds(part)) return failed.push_back(part);
       batch_.accept(Algorithm::kNPrime, claims_of(part));
       budget += 4 * part.size();
     };
 
-    for (test(whole); !failed.empty(); failed.pop_front()) {
+    test(whole);
+    if (!failed.empty() && failures_are_dense(whole)) budget = 0;
+    for (; !failed.empty(); failed.pop_front()) {
       const Range part = failed.front();
       const size_t half = part.size() / 2;
-      if (half <= overhead || half + overhead > budget) {
+      if (half <= overhead_ || half + overhead_ > budget) {
         const auto claims = claims_of(part);
         nonces_.rest.insert(nonces_.rest.end(), claims.begin(), claims.end());
         continue;
       }
-      budget -= half + overhead;
+      budget -= half + overhead_;
       const Range first = range(part.start, part.start + half);
       const Ref difference[] = {part.sum, first.sum.negated_if(true)};
       test(first);
@@ -107,6 +119,7 @@ class Equation {
   Randomized terms_;
   Indices slots_;
   Arena arena_;
+  size_t overhead_ = 4 * batch_.curve.field().lanes;  // Of any equation, in claims.
 };
 
 }  // namespace

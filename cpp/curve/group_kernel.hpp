@@ -16,7 +16,7 @@ class GroupKernel final : public Group {
   }
 
   explicit GroupKernel(const CurveParams& curve)
-      : Group(Memory::kWords), field_(curve.modulus), shape_(curve, Loader{field_}) {}
+      : Group(Memory::kStride), field_(curve.modulus), shape_(curve, Loader{field_}) {}
 
   const Field& field() const override { return field_; }
 

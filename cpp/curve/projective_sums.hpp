@@ -86,7 +86,11 @@ class ProjectiveSums {
         shape_.double_repeatedly(doubled, 1);
         assign(equal, sum.point, doubled);
       }
-      assign(later & ~equal, sum.point, result);
+      if ((later & ~equal) == kAll) {
+        sum.point = result;
+      } else {
+        assign(later & ~equal, sum.point, result);
+      }
     }
     if (first != 0) assign(first, sum.point, shape_.lift(q));
     sum.neutral &= ~first;

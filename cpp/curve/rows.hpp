@@ -14,6 +14,9 @@ struct Rows {
   static constexpr Mask kAll = (1U << kLanes) - 1;
   static constexpr int kWords = sizeof(Entry) / sizeof(Word);
 
+  // A row that all but fills its cache lines is padded, so that it never straddles another.
+  static constexpr int kStride = kWords % 8 == 7 ? kWords + 1 : kWords;
+
   // The lanes whose points are not neutral.
   BATCHSIG_INLINE static Mask present(const Ref* refs) { return Lanes::nonzero(Lanes::load(refs)); }
 
@@ -37,7 +40,7 @@ struct Rows {
     for (size_t i = 0; i < kLanes; ++i) {
       const auto row = reinterpret_cast<std::uintptr_t>(refs[i].row());
       BATCHSIG_UNROLL
-      for (int at = 0; at < kWords + 7; at += 8) {
+      for (int at = 0; at < (kStride % 8 == 0 ? kWords : kWords + 7); at += 8) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         __builtin_prefetch(reinterpret_cast<const void*>(row + 8 * std::min(at, kWords - 1)));
       }

@@ -67,6 +67,9 @@ Column Column::slice(size_t start, size_t size) const {
 }
 
 Column pick(std::span<const Column> options, std::span<const u32> choices) {
+  if (!choices.empty() && std::ranges::count(choices, choices[0]) == std::ssize(choices)) {
+    return options[choices[0]].with_size(choices.size());
+  }
   Column out(options[0].field(), choices.size(), false);
   out.clear_last_block();
   for (size_t i = 0; i < out.size_; ++i) out.copy_element(i, options[choices[i]], i);

@@ -13,6 +13,7 @@ struct Avx2Lanes {
   static constexpr int kRadix = 29;
   static constexpr bool kSplitsProducts = false;
   static constexpr bool kNeedsCarriedFactors = true;
+  static constexpr bool kShiftsSigned = false;
   static constexpr int kInlineLimbs = 9;
 
   using Word [[gnu::vector_size(32)]] = long long;

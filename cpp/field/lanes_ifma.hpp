@@ -15,6 +15,7 @@ struct EightLanes {
   static constexpr int kRadix = 52;
   static constexpr bool kSplitsProducts = true;
   static constexpr bool kNeedsCarriedFactors = true;
+  static constexpr bool kShiftsSigned = true;
   static constexpr int kInlineLimbs = 5;
 
   typedef long long Word __attribute__((vector_size(64)));  // NOLINT(modernize-use-using)

@@ -15,6 +15,8 @@ struct OneLane {
   static constexpr bool kSplitsProducts = false;
   // Whether a factor's limbs must lie in [0, 2^kRadix).
   static constexpr bool kNeedsCarriedFactors = false;
+  // Whether one instruction shifts a word right and keeps its sign.
+  static constexpr bool kShiftsSigned = true;
   // A field of more limbs calls its multiplication, to keep point formulas in the code cache.
   static constexpr int kInlineLimbs = 0;
 

@@ -46,7 +46,10 @@ BATCHSIG_INLINE FourWords<F> times(const FourWords<F>& a) {
 
 template <class F>
 BATCHSIG_INLINE FourWords<F> select(Mask mask, const FourWords<F>& yes, const FourWords<F>& no) {
-  return mask & 1 ? yes : no;
+  FourWords<F> x;
+  BATCHSIG_UNROLL
+  for (int i = 0; i < 4; ++i) x.limb[i] = MulxLane::select(mask, yes.limb[i], no.limb[i]);
+  return x;
 }
 
 template <class F>
@@ -96,7 +99,8 @@ class MulxField {
     return from_integer(invert_mod(x, kP)) * scales_[1];
   }
 
-  BATCHSIG_INLINE static Element add(Element a, const Element& b) {
+  BATCHSIG_INLINE static Element add(const Element& first, const Element& b) {
+    Element a = copy(first);
     auto& [a0, a1, a2, a3] = a.limb;
     Word top = 0;
     __asm__("add %5, %0; adc %6, %1; adc %7, %2; adc %8, %3; adc $0, %4"
@@ -106,7 +110,8 @@ class MulxField {
     return below_p(a, top);
   }
 
-  BATCHSIG_INLINE static Element subtract(Element a, const Element& b) {
+  BATCHSIG_INLINE static Element subtract(const Element& first, const Element& b) {
+    Element a = copy(first);
     auto& [a0, a1, a2, a3] = a.limb;
     Word borrow = 0;
     __asm__("sub %5, %0; sbb %6, %1; sbb %7, %2; sbb %8, %3; sbb $0, %4"
@@ -161,6 +166,11 @@ class MulxField {
   static_assert(kFolds || kP == moduli::P256::kValue);
 
   static constexpr Word p(int i) { return static_cast<Word>(kP.word[i]); }
+
+  // Word by word, so that the copy can live in registers.
+  BATCHSIG_INLINE static Element copy(const Element& a) {
+    return {{a.limb[0], a.limb[1], a.limb[2], a.limb[3]}};
+  }
 
   static Element from_integer(const Int& x) {
     Element e;
@@ -218,7 +228,7 @@ class MulxField {
   // a + top 2^256, which is below 2 p, less p if it reaches p.
   BATCHSIG_INLINE static Element below_p(const Element& a, Word top) {
     static constexpr Word kWordsOfP[] = {p(0), p(1), p(2), p(3)};
-    Element x = a;
+    Element x = copy(a);
     __asm__(
         "sub %5, %0; sbb %6, %1; sbb %7, %2; sbb %8, %3; sbb $0, %4;"
         "cmovc %9, %0; cmovc %10, %1; cmovc %11, %2; cmovc %12, %3"

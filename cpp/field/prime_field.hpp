@@ -98,9 +98,16 @@ class PrimeField {
   }
 
   BATCHSIG_INLINE static void carry(Word* limb) {
+    // Lanes without a signed shift lend each limb enough to be positive, at the next one's expense.
+    constexpr i64 kLoan = Lanes::kShiftsSigned ? 0 : 4096;
     BATCHSIG_UNROLL
     for (int i = 0; i + 1 < kLimbs; ++i) {
-      limb[i + 1] += limb[i] >> kRadix;
+      limb[i] += kLoan << kRadix;
+      limb[i + 1] -= kLoan;
+    }
+    BATCHSIG_UNROLL
+    for (int i = 0; i + 1 < kLimbs; ++i) {
+      limb[i + 1] += kLoan == 0 ? limb[i] >> kRadix : Lanes::shift_in_zeros(limb[i], kRadix);
       limb[i] &= kLimbMask;
     }
   }

@@ -31,72 +31,70 @@ struct Move {
 
 class Ladder {
  public:
-  Ladder(const Curve& curve, const MontgomeryLine& line, std::vector<Column> differences)
+  Ladder(const Curve& curve, const MontgomeryLine& line, std::span<const Column> differences,
+         std::span<const Int> k, std::span<const Int> l)
       : line_(line),
-        differences_(std::move(differences)),
-        x_{line.neutral().x, differences_[kQ], differences_[kP], differences_[kSum]},
-        z_{line.neutral().z, curve.one, curve.one, curve.one},
-        slots_(differences_[0].size(), {0, 1, 2, 3}) {}
+        differences_(differences),
+        k_(k),
+        l_(l),
+        x_{line.neutral().x, differences[kQ], differences[kP], differences[kSum]},
+        z_{line.neutral().z, curve.one, curve.one, curve.one} {}
 
-  Ratio run(std::span<const Int> k, std::span<const Int> l) {
-    const size_t size = k.size();
-    const auto bits_at = [&](int position) {
-      Indices bits(size);
-      for (size_t i = 0; i < size; ++i) bits[i] = 2 * k[i].bit(position) + l[i].bit(position);
-      return bits;
-    };
-    for (int position = std::max(greatest_length(k), greatest_length(l)); --position > 0;) {
-      step(bits_at(position), bits_at(position - 1));
-    }
-    return corner(bits_at(0), Indices(size));
+  Ratio run() {
+    for (int bit = std::max(greatest_length(k_), greatest_length(l_)); --bit > 0;) step(bit);
+    return corner(0, [](size_t) { return 0U; });
   }
 
  private:
-  // Only the last slot ever takes a doubling, so the lanes agree on the other two.
-  void step(const Indices& bits, const Indices& next_bits) {
-    std::array<Indices, 3> targets;
-    std::vector<std::array<u32, 4>> slots(bits.size());
-    for (size_t i = 0; i < bits.size(); ++i) {
-      u32 slot = 0;
-      for (u32 parity = 4; parity-- > 0;) {
-        const u32 target = bits[i] ^ parity;
-        if (target == unneeded(next_bits[i])) continue;
-        slots[i][target] = slot;
-        targets[slot++].push_back(target);
-      }
+  using Slots = std::array<u32, 4>;  // Where each corner is held.
+
+  u32 bits_at(size_t i, int bit) const { return 2 * k_[i].bit(bit) + l_[i].bit(bit); }
+
+  // The corner that is a doubling goes last, so the positions agree on the other two slots.
+  void step(int bit) {
+    std::array<Column, 4> x, z;
+    for (u32 slot = 0; slot < 3; ++slot) {
+      Ratio p = corner(bit, [&](size_t i) {
+        const u32 bits = bits_at(i, bit), parity = 3 - slot;
+        const bool passed = (bits ^ unneeded(bits_at(i, bit - 1))) >= parity;
+        const u32 target = bits ^ (passed ? parity - 1 : parity);
+        next_slots_[i][target] = slot;
+        return target;
+      });
+      x[slot] = std::move(p.x);
+      z[slot] = std::move(p.z);
     }
-    std::vector<Column> x, z;
-    for (const Indices& target : targets) {
-      const Ratio p = corner(bits, target);
-      x.push_back(p.x);
-      z.push_back(p.z);
-    }
-    x_ = std::move(x);
-    z_ = std::move(z);
-    slots_ = std::move(slots);
+    x_.swap(x);
+    z_.swap(z);
+    slots_.swap(next_slots_);
   }
 
-  Ratio corner(const Indices& bits, const Indices& targets) const {
-    const size_t size = bits.size();
-    Indices first(size), second(size), difference(size);
-    Flags doubling(size);
-    for (size_t i = 0; i < size; ++i) {
-      const Move move(bits[i], targets[i]);
-      first[i] = slots_[i][move.first];
-      second[i] = slots_[i][move.second];
-      difference[i] = move.difference;
-      doubling[i] = move.first == move.second;
+  template <class Target>
+  Ratio corner(int bit, const Target& target_of) {
+    size_t doublings = 0;
+    for (size_t i = 0; i < k_.size(); ++i) {
+      const Move move(bits_at(i, bit), target_of(i));
+      first_[i] = slots_[i][move.first];
+      second_[i] = slots_[i][move.second];
+      difference_[i] = move.difference;
+      doubling_[i] = move.first == move.second;
+      doublings += doubling_[i];
     }
-    const Ratio p{pick(x_, first), pick(z_, first)};
-    if (!any(~doubling)) return line_.twice(p);
-    const Ratio sum =
-        line_.sum(p, {pick(x_, second), pick(z_, second)}, pick(differences_, difference));
-    return any(doubling) ? select(doubling, line_.twice(p), sum) : sum;
+    const Ratio p{pick(x_, first_), pick(z_, first_)};
+    if (doublings == k_.size()) return line_.twice(p);
+    Ratio sum =
+        line_.sum(p, {pick(x_, second_), pick(z_, second_)}, pick(differences_, difference_));
+    if (doublings == 0) return sum;
+    return select(doubling_, line_.twice(p), sum);
   }
 
   const MontgomeryLine& line_;
-  std::vector<Column> differences_, x_, z_;
-  std::vector<std::array<u32, 4>> slots_;  // For each position: where each corner is held.
+  std::span<const Column> differences_;
+  std::span<const Int> k_, l_;
+  std::array<Column, 4> x_, z_;
+  std::vector<Slots> slots_{k_.size(), Slots{0, 1, 2, 3}}, next_slots_ = slots_;
+  Indices first_ = Indices(k_.size()), second_ = first_, difference_ = first_;
+  Flags doubling_ = Flags(k_.size());
 };
 
 }  // namespace
@@ -124,7 +122,7 @@ Ints simultaneous_abscissas(const Multiplier& multiplier, std::span<const Int> k
     differences.push_back(line.from_abscissa(curve.unpack(points).abscissa));
     degenerate = degenerate | curve.is_neutral(points) | is_zero(differences.back());
   }
-  const Ratio sum = line.to_abscissa(Ladder(curve, line, differences).run(k, l));
+  const Ratio sum = line.to_abscissa(Ladder(curve, line, differences, k, l).run());
   Ints abscissas = curve.abscissas({sum.x * inverse(sum.z), {}, is_zero(sum.z)});
 
   // A difference of order 1 or 2, as when Q = P, would give (0 : 0). Those take the general method.

@@ -73,8 +73,14 @@ def read_bytes(value: object, argument: str, index: int | None = None) -> bytes 
     return data
 
 
+def _part(column: Sequence[Any], chunk: slice) -> Sequence[Any]:
+    """A copy that no other thread can change. The core would copy a list again, but not a tuple."""
+    whole = type(column) is list and chunk.stop - chunk.start == len(column)
+    return tuple(column) if whole else column[chunk]
+
+
 def _read_chunk(column: Sequence[Any], argument: str, chunk: slice) -> Column:
-    values = column[chunk]
+    values = _part(column, chunk)
     if plain(values):
         return values
     return [read_bytes(value, argument, i) for i, value in enumerate(values, chunk.start)]
@@ -125,7 +131,7 @@ class Keys:
     def read(self, chunk: slice) -> Column:
         if self._only:
             return self._only
-        keys = self._given[chunk]
+        keys = _part(self._given, chunk)
         if plain(keys, self._scheme.key_lengths):
             return keys
         # A key that signs often is unwrapped once: by value if it is text, else by identity.

@@ -4,6 +4,8 @@ On a Montgomery form the two ladder methods make exactly the operations of his T
 of coordinates, and the checks for exceptional points, are not counted.
 """
 
+from functools import cache
+from itertools import pairwise
 from typing import Any, Protocol
 
 from batchsig.reference._abscissas import (
@@ -106,34 +108,35 @@ class _BinaryLine:
         return x, x + P[0] * Q[0] / (P[0] + Q[0]).square()
 
 
+@cache
+def _move(bits: int, corner: int) -> tuple[int, int, int]:
+    """The two corners that sum to this one of the next step, and the index of their difference."""
+    first, second = bits & corner, bits | corner
+    if (first, second) == (0, 3) and bits in (0, 3):  # One of those two is not held.
+        return 1, 2, 4
+    return first, second, bits ^ corner
+
+
 def _simultaneous(line: _Line, k: int, P: _Pair, l: int, Q: _Pair) -> Ratio:
     """Algorithm 2.
 
-    With m and n the bits read so far, corner (a, b) is (m + a) P + (n + b) Q. The next bits never
+    With m and n the bits read so far, corner 2a + b is (m + a) P + (n + b) Q. The next bits never
     need the corner opposite to them, so three are held. The paper's sixteen cases follow from that.
     """
-    total, difference = line.sum_and_difference(P, Q)
-    differences = {(1, 0): P[0], (0, 1): Q[0], (1, 1): total, (1, -1): difference}
+    differences = (None, Q[0], P[0], *line.sum_and_difference(P, Q))
     zero = P[0] * 0
-    corners = {c: (u, zero + 1) for c, u in differences.items() if -1 not in c}
-    corners[0, 0] = (zero + 1, zero)
+    corners: list[Any] = [(zero + 1, zero), *((u, zero + 1) for u in differences[1:4])]
 
-    def corner(bits: tuple[int, int], a: int, b: int) -> Ratio:
-        low = ((bits[0] + a) // 2, (bits[1] + b) // 2)
-        high = (bits[0] + a - low[0], bits[1] + b - low[1])
-        if low == high:
-            return line.double(corners[low])
-        if (low, high) == ((0, 0), (1, 1)) and bits[0] == bits[1]:
-            low, high = (0, 1), (1, 0)
-        return line.add(
-            corners[low], corners[high], differences[high[0] - low[0], high[1] - low[1]]
-        )
+    def corner(bits: int, target: int) -> Ratio:
+        first, second, difference = _move(bits, target)
+        if first == second:
+            return line.double(corners[first])
+        return line.add(corners[first], corners[second], differences[difference])
 
-    for i in range(max(k, l).bit_length() - 1, 0, -1):
-        opposite = (1 - (k >> (i - 1) & 1), 1 - (l >> (i - 1) & 1))
-        needed = {(0, 0), (0, 1), (1, 0), (1, 1)} - {opposite}
-        corners = {c: corner((k >> i & 1, l >> i & 1), *c) for c in needed}
-    return corner((k & 1, l & 1), 0, 0)
+    pairs = [2 * (k >> i & 1) + (l >> i & 1) for i in range(max(k, l, 1).bit_length())][::-1]
+    for bits, following in pairwise(pairs):
+        corners = [None if c == 3 - following else corner(bits, c) for c in range(4)]
+    return corner(pairs[-1], 0)
 
 
 def _has_small_difference(group: Group, P: Point, Q: Point) -> bool:
