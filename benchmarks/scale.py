@@ -47,6 +47,13 @@ def arrow(table):
     table.row("Arrow against lists, one signer", lists / arrays, "at least 1")
 
 
+def long_message(table):
+    short, long = batch_of("Ed25519", SIZE), batch_of("Ed25519", 1, message_bytes=100_000_000)
+    mixed = short._make(a[:5] + b + a[6:] for a, b in zip(short, long, strict=True))
+    *apart, together = race(*(ours("Ed25519", batch) for batch in (short, long, mixed)))
+    table.row("time with a 100 MB message, against the two apart", together / sum(apart), "about 1")
+
+
 def batcher(table):
     items = list(zip(*batch_of("P-256", 16_000)[:3], strict=True))
     curve, algorithm = ec.SECP256R1(), ec.ECDSA(hashes.SHA256())
@@ -102,6 +109,7 @@ if __name__ == "__main__":
     print_machine()
     results = Table("measure", "result", "target")
     arrow(results)
+    long_message(results)
     batcher(results)
     for name in ("P-256", "Ed25519"):
         a_million(results, name)

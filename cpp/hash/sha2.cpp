@@ -156,6 +156,9 @@ void sha512_all(std::span<const Message> messages, const u64* start, Level level
                digests[group[0]]);
       continue;
     }
+    for (size_t next = at + lanes; next < std::min(order.size(), at + 2 * lanes); ++next) {
+      for (const Bytes part : messages[order[next]]) __builtin_prefetch(part.data());
+    }
     u64 state[8 * 8];
     u8 scratch[8][128];
     const u8* own[8];

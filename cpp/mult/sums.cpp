@@ -7,6 +7,7 @@ namespace {
 constexpr size_t kMostStrausBlocks = 3;
 // Windows are sorted into buckets together until there are this many points, to fill the lanes.
 constexpr size_t kPointsPerPass = 16384;
+constexpr size_t kScalarsAtOnce = 128;  // They fit the first-level cache.
 
 // Points that stand for weight 2^shift times themselves.
 struct Buckets {
@@ -48,25 +49,48 @@ int bucket_width(std::span<const Weighted> lists, std::span<const int> lengths) 
   return best;
 }
 
+// Every digit of every scalar, a window at a time. The scalars are large, so each is read just
+// once.
+Buffer<std::int16_t> digits_by_window(std::span<const Int> scalars, int windows, int width) {
+  Buffer<std::int16_t> digits(scalars.size() * windows);
+  for (size_t start = 0; start < scalars.size(); start += kScalarsAtOnce) {
+    const size_t stop = std::min(scalars.size(), start + kScalarsAtOnce);
+    for (int window = 0; window < windows; ++window) {
+      std::int16_t* row = &digits[window * scalars.size()];
+      for (size_t i = start; i < stop; ++i) {
+        row[i] = static_cast<std::int16_t>(signed_digit(scalars[i], window * width, width));
+      }
+    }
+  }
+  return digits;
+}
+
 // Sorts the points into buckets by each signed digit of their scalars.
 Buckets fill_buckets(const Curve& curve, std::span<const Weighted> lists,
                      std::span<const int> lengths, int width, Arena& arena) {
   const int windows = windows_for(std::ranges::max(lengths), width);
   const size_t per_window = size_t{1} << (width - 1);
+  std::vector<Buffer<std::int16_t>> digits;
+  for (size_t i = 0; i < lists.size(); ++i) {
+    digits.push_back(digits_by_window(lists[i].scalars, windows_for(lengths[i], width), width));
+  }
   Buckets buckets;
   Members members;
   for (int first = 0, window = 0; window < windows; ++window) {
     const size_t offset = (window - first) * per_window;
     for (size_t list = 0; list < lists.size(); ++list) {
       if (window >= windows_for(lengths[list], width)) continue;
-      const auto& [points, scalars] = lists[list];
+      const std::span<const Ref> points = lists[list].points;
+      const std::int16_t* row = &digits[list][window * points.size()];
       size_t size = members.points.size();
       members.groups.resize(size + points.size());
       members.points.resize(size + points.size());
+      u32* const groups = members.groups.data();
+      Ref* const refs = members.points.data();
       for (size_t i = 0; i < points.size(); ++i) {
-        const int digit = signed_digit(scalars[i], window * width, width);
-        members.groups[size] = static_cast<u32>(offset + std::abs(digit) - 1);
-        members.points[size] = points[i].negated_if(digit < 0);
+        const int digit = row[i];
+        groups[size] = static_cast<u32>(offset + std::abs(digit) - 1);
+        refs[size] = points[i].negated_if(digit < 0);
         size += digit != 0;
       }
       members.groups.resize(size);
