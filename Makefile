@@ -78,7 +78,7 @@ WITH_ASAN = PYTHONPATH=build/checked/site PYCRYPTODOME_DISABLE_DEEPBIND=1 \
 
 sanitize: checked
 	$(WITH_ASAN) $(BIN)/python -c 'from batchsig import _core; assert _core.CHECKED'
-	$(WITH_ASAN) $(PYTEST) -m sanitized -k 'not python' --durations=25
+	$(WITH_ASAN) $(PYTEST) -m sanitized -k 'not python'
 
 FUZZ = -max_total_time=$(FUZZ_SECONDS) -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 	-artifact_prefix=build/ build/corpus

@@ -60,8 +60,8 @@ class TablePolicy {
   double cost_per_use(int width) const { return layout(width).teeth * curve_.costs.bulk_addition; }
 
   double cost_to_build(int width) const {
-    // Fresh memory makes an entry dearer here than in a table that is used once.
-    return 1.5 * static_cast<double>(layout(width).entries()) * curve_.costs.table_entry +
+    // Measured: fresh memory, and the copy for the cache, make an entry dearer than usual.
+    return 2.5 * static_cast<double>(layout(width).entries()) * curve_.costs.table_entry +
            curve_.params.n.bits() * curve_.costs.doubling;
   }
 
