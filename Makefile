@@ -68,8 +68,12 @@ define build_variant
 	rm -f build/$(1)/site/batchsig/*.so && cp build/$(1)/_core*.so build/$(1)/site/batchsig
 endef
 
+# A CPU without AVX-512 IFMA checks the eight-lane code on a stand-in.
+STAND_IN := $(shell grep -qsw avx2 /proc/cpuinfo && ! grep -qw avx512ifma /proc/cpuinfo && echo ON)
+
 checked: $(VENV)/extras
-	$(call build_variant,checked,-DBATCHSIG_CHECKED=ON -DCMAKE_CXX_COMPILER=$(CLANG))
+	$(call build_variant,checked,-DBATCHSIG_CHECKED=ON -DCMAKE_CXX_COMPILER=$(CLANG) \
+		-DBATCHSIG_SOFTWARE_AVX512=$(STAND_IN))
 
 # Python itself is not instrumented, so the sanitizers' runtime must be loaded first.
 WITH_ASAN = PYTHONPATH=build/checked/site PYCRYPTODOME_DISABLE_DEEPBIND=1 \
@@ -79,6 +83,12 @@ WITH_ASAN = PYTHONPATH=build/checked/site PYCRYPTODOME_DISABLE_DEEPBIND=1 \
 sanitize: checked
 	$(WITH_ASAN) $(BIN)/python -c 'from batchsig import _core; assert _core.CHECKED'
 	$(WITH_ASAN) $(PYTEST) -m sanitized -k 'not python'
+ifdef STAND_IN
+	BATCHSIG_SOFTWARE_AVX512=1 $(WITH_ASAN) $(BIN)/python -c \
+		'import batchsig; assert "avx512ifma" in batchsig.backends()'
+	BATCHSIG_SOFTWARE_AVX512=1 $(WITH_ASAN) $(PYTEST) -m sanitized -k avx512ifma \
+		$(if $(BATCHSIG_THOROUGH),,$(addprefix tests/test_,fields.py groups.py against_peers.py))
+endif
 
 FUZZ = -max_total_time=$(FUZZ_SECONDS) -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 	-artifact_prefix=build/ build/corpus
@@ -86,10 +96,13 @@ FUZZ = -max_total_time=$(FUZZ_SECONDS) -verbosity=0 -print_funcs=0 -print_final_
 fuzz: checked $(VENV)/group-fuzz
 	$(BIN)/cmake --build build/checked --target fuzz_batches fuzz_encodings -- --quiet
 	PYTHONPATH=tests $(BIN)/python tests/fuzz/seeds.py build/corpus
-	build/checked/native/fuzz_encodings $(FUZZ)/encodings
-	build/checked/native/fuzz_batches $(FUZZ)/batches
-	$(BIN)/python tests/fuzz/parsers.py keys $(FUZZ)/keys
-	$(BIN)/python tests/fuzz/parsers.py rows $(FUZZ)/rows
+	$(MAKE) -j $(JOBS) fuzz-encodings fuzz-batches fuzz-keys fuzz-rows
+
+fuzz-encodings fuzz-batches: fuzz-%:
+	build/checked/native/fuzz_$* $(FUZZ)/$*
+
+fuzz-keys fuzz-rows: fuzz-%:
+	$(BIN)/python tests/fuzz/parsers.py $* $(FUZZ)/$*
 
 MEMCHECK := valgrind --quiet --error-exitcode=9 build/release/native/constant_time
 

@@ -3,6 +3,7 @@ project(batchsig LANGUAGES CXX)
 
 option(BATCHSIG_WERROR "Treat warnings as errors" OFF)
 option(BATCHSIG_CHECKED "Assert limb bounds, and run under ASan and UBSan" OFF)
+option(BATCHSIG_SOFTWARE_AVX512 "Compute AVX-512 instructions in software, for tests" OFF)
 option(BATCHSIG_PYTHON "Build the Python extension" ON)
 option(BATCHSIG_NATIVE_TESTS "Offer the programs in tests/native as targets" OFF)
 
@@ -26,6 +27,10 @@ if(BATCHSIG_CHECKED)
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")  # For libFuzzer.
     add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
   endif()
+endif()
+if(BATCHSIG_SOFTWARE_AVX512)
+  add_compile_definitions(BATCHSIG_SOFTWARE_AVX512)
+  add_compile_options(-Wno-psabi)
 endif()
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 
@@ -89,6 +94,9 @@ if(BATCHSIG_PYTHON)
   find_package(pybind11 CONFIG REQUIRED)
   pybind11_add_module(_core NO_EXTRAS bindings/module.cpp bindings/arrow.cpp)
   target_link_libraries(_core PRIVATE core)
+  if(BATCHSIG_CHECKED)  # Optimising pybind11's instrumented templates takes longer than it saves.
+    set_source_files_properties(bindings/module.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  endif()
   install(TARGETS _core DESTINATION batchsig)
 endif()
 

@@ -7,6 +7,10 @@
 #include "support/base.hpp"
 #include "support/target.hpp"
 
+#ifdef BATCHSIG_SOFTWARE_AVX512
+#include "field/software_avx512.hpp"
+#endif
+
 namespace batchsig {
 
 template <class Tag>

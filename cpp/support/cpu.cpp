@@ -23,6 +23,11 @@ Cpu detect() {
   found.sha = (ebx & bit_SHA) != 0;
   found.pclmul = __builtin_cpu_supports("pclmul");
   found.vpclmul = ifma && __builtin_cpu_supports("vpclmulqdq");
+#ifdef BATCHSIG_SOFTWARE_AVX512
+  // The stand-in is slow, so a run must ask for it.
+  found.vpclmul = found.pclmul && std::getenv("BATCHSIG_SOFTWARE_AVX512") != nullptr;
+  found.level = found.vpclmul ? Level::kAvx512Ifma : Level::kAvx2;
+#endif
 #endif
   return found;
 }

@@ -36,5 +36,10 @@
 #define BATCHSIG_MULX "avx2,bmi2,adx"
 #define BATCHSIG_PCLMUL "avx2,bmi2,pclmul"
 #define BATCHSIG_SHA "sse4.1,sha"
+#ifdef BATCHSIG_SOFTWARE_AVX512
+#define BATCHSIG_IFMA BATCHSIG_PCLMUL
+#define BATCHSIG_VPCLMUL BATCHSIG_PCLMUL
+#else
 #define BATCHSIG_IFMA "avx2,bmi2,avx512f,avx512dq,avx512bw,avx512vl,avx512ifma"
 #define BATCHSIG_VPCLMUL "avx2,bmi2,avx512f,avx512dq,avx512bw,avx512vl,avx512ifma,pclmul,vpclmulqdq"
+#endif
