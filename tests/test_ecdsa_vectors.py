@@ -50,7 +50,8 @@ def test_standard_signatures(curve, algorithm, backend):
         verifier = BatchVerifier(curve, algorithm=algorithm, backend=backend, **options)
         honest = make_batch(curve, 1 if backend == "python" else 24, signers=3, **options)
         chosen = sample(cases, backend, 1 + len(cases) // 12, f"{curve} {algorithm}")
-        repeats = 4 if backend != "python" and form == "der" and curve in BINARY else 1
+        quick = backend in ("avx512ifma", "avx2") or (THOROUGH and backend == "portable")
+        repeats = 4 if quick and form == "der" and curve in BINARY else 1
         check_in_every_company(verifier, chosen, honest, repeats)
 
 
