@@ -48,16 +48,21 @@ bool knows_nonce(const Batch& batch) {
   return !batch.rule.modulo_order && (curve.model != Model::kWeierstrass || curve.cofactor == 1);
 }
 
+// The fewest claims for which an equation beats single checks, as measured with distinct keys.
+size_t break_even(const Batch& batch) {
+  const size_t lanes = batch.curve.field().lanes;
+  if (lanes != 4) return lanes == 1 ? 4 : 38;
+  if (batch.curve.params.model == Model::kEdwards) return 22;
+  return batch.multiplier.glv() ? 16 : 9;
+}
+
 bool equation_pays(const Batch& batch, size_t claims) {
   // Without the cofactor, an error of small order would pass for some randomizers.
   const bool exact =
       batch.curve.params.model == Model::kEdwards && batch.rule.cofactor_doublings == 0;
   if (exact || !knows_nonce(batch)) return false;
-  // Measured with distinct keys. A claim whose key is repeated gains half as much again.
-  const size_t lanes = batch.curve.field().lanes, break_even = lanes == 1   ? 4
-                                                               : lanes == 4 ? 12
-                                                                            : 38;
-  return 3 * claims - std::min(claims, batch.keys.size()) >= 2 * break_even;
+  // A claim whose key is repeated gains half as much again.
+  return 3 * claims - std::min(claims, batch.keys.size()) >= 2 * break_even(batch);
 }
 
 // Half-size scalars cost a square root and a run of Euclid. Eight lanes do not repay those, and an

@@ -60,8 +60,10 @@ class TablePolicy {
   double cost_per_use(int width) const { return layout(width).teeth * curve_.costs.bulk_addition; }
 
   double cost_to_build(int width) const {
-    // Measured: fresh memory, and the copy for the cache, make an entry dearer than usual.
-    return 2.5 * static_cast<double>(layout(width).entries()) * curve_.costs.table_entry +
+    // Measured: fresh memory, and the copy for the cache, make an entry dearer than usual. They
+    // matter less beside the slow arithmetic of four lanes.
+    const double markup = curve_.field().lanes == 4 ? 1.4 : 2.5;
+    return markup * static_cast<double>(layout(width).entries()) * curve_.costs.table_entry +
            curve_.params.n.bits() * curve_.costs.doubling;
   }
 
