@@ -130,7 +130,7 @@ thread-check: $(VENV)/extras
 	$(call build_variant,threads,-DCMAKE_CXX_COMPILER=g++ -DCMAKE_CXX_FLAGS='-g1 -fsanitize=thread')
 	PYTHONPATH=build/threads/site TSAN_OPTIONS=halt_on_error=1 setarch -R \
 		env LD_PRELOAD=$$(g++ -print-file-name=libtsan.so) \
-		$(BIN)/python -m pytest -q -s tests/test_threads.py -k 'not fork'
+		$(BIN)/python -m pytest -q -s tests/verifiers/test_threads.py -k 'not fork'
 
 cross-check: $(VENV)/extras $(VENV)/group-cross
 	tests/release/check_cross.sh

@@ -17,7 +17,6 @@ for pair in cortex-a53:neon max:neon cortex-a53:portable; do
     PYTHONPATH=tests python tests/release/foreign_vectors.py \
         qemu-aarch64 -cpu "${pair%:*}" -L "$work/root" "$work/core/native/judge_batches" "${pair#*:}"
 done
-"$work/python" -m pytest -k neon tests/test_neon.py tests/test_carries.py tests/test_fields.py \
-    tests/test_groups.py tests/test_ecdsa_vectors.py tests/test_ed25519.py tests/test_secp256k1.py \
-    tests/test_forgeries.py tests/test_against_peers.py
-"$work/python" -m pytest tests/test_agreement.py
+"$work/python" -m pytest -k neon tests/field tests/curve tests/scheme \
+    tests/algorithm/test_forgeries.py
+"$work/python" -m pytest tests/hazmat/test_agreement.py

@@ -23,7 +23,9 @@ if [ $# -eq 0 ]; then
     done
     windows_python tests/release/smoke.py
     set -- -k 'not (python or portable or fork or terminal or closed_or_full)' \
-        $(printf 'tests/test_%s.py ' against_peers agreement batcher carries command ecdsa_vectors \
-            ed25519 fields files forgeries groups secp256k1 threads two_pass verifier)
+        tests/field tests/curve tests/scheme tests/rows tests/cli/test_command.py \
+        tests/algorithm/test_forgeries.py tests/algorithm/test_two_pass.py \
+        tests/hazmat/test_agreement.py tests/verifiers/test_batcher.py \
+        tests/verifiers/test_threads.py tests/verifiers/test_verifier.py
 fi
 windows_python -m pytest -q "$@"

@@ -25,7 +25,7 @@ from batchsig._wording import spell
 from batchsig.testing import make_batch
 from batchsig.testing.strategies import mutations
 
-SAMPLES = Path(__file__).parent / "data/keys-and-signatures.jsonl"
+SAMPLES = Path(__file__).parents[1] / "data/keys-and-signatures.jsonl"
 CASES = [json.loads(line) for line in SAMPLES.read_text().splitlines()]
 
 

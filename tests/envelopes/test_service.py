@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from support.envelopes import CLAIMS, jwk, token
 
-PAGE = Path(__file__).parents[1] / "docs/services.md"
+PAGE = Path(__file__).parents[2] / "docs/services.md"
 BATCHED, INLINE, _ = re.findall(
     r"^```python\n(.*?)^```", PAGE.read_text(), re.MULTILINE | re.DOTALL
 )
