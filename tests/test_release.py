@@ -1,4 +1,4 @@
-"""What was written against release 0.1.0, or saved by it, keeps working."""
+"""What was written against a release, or saved by it, keeps working."""
 
 import base64
 import inspect
@@ -9,22 +9,44 @@ import pkgutil
 from pathlib import Path
 
 import pytest
-from support.surface import flags
+from support.envelopes import CLAIMS, SENDER
+from support.surface import flags, written
 
 import batchsig
 from batchsig import Batcher, BatchVerifier, PublicKey, ReasonCode
 
-RELEASE = json.loads((Path(__file__).parent / "data/release-0.1.0.json").read_text())
-KEYS, MESSAGES, SIGNATURES, RECOVERABLE = (
-    [cell and bytes.fromhex(cell) for cell in column]
-    for column in zip(*RELEASE["items"].values(), strict=True)
-)
+RELEASES = {
+    name: json.loads((Path(__file__).parent / f"data/release-{name}.json").read_text())
+    for name in ("04cc4e0", "31dabc8")
+}
 VERDICTS = [True, False, True, True, True]
 
+every_release = pytest.mark.parametrize("release", RELEASES.values(), ids=RELEASES)
 
-@pytest.mark.parametrize(("path", "old"), RELEASE["names"].items(), ids=RELEASE["names"])
-def test_every_call_still_binds_with_the_same_defaults(path, old):
-    value = pkgutil.resolve_name(path)
+
+def every(part):
+    """Each entry of this part of a record, for every release that has the part."""
+    cases = [
+        pytest.param(release, key, id=f"{name} {key}")
+        for name, release in RELEASES.items()
+        for key in release.get(part, ())
+    ]
+    return pytest.mark.parametrize(("release", "key"), cases)
+
+
+def columns_of(release):
+    """Keys, messages, signatures, and those signatures in the recoverable format."""
+    columns = zip(*release["items"].values(), strict=True)
+    return [[cell and bytes.fromhex(cell) for cell in column] for column in columns]
+
+
+def unpickled(release, protocol):
+    return pickle.loads(base64.b64decode(release["pickles"][protocol]))
+
+
+@every("names")
+def test_every_call_still_binds_with_the_same_defaults(release, key):
+    value, old = pkgutil.resolve_name(key), release["names"][key]
     if old is None:
         return
     new = inspect.signature(value)
@@ -41,37 +63,45 @@ def test_every_call_still_binds_with_the_same_defaults(path, old):
 
 
 def test_a_batcher_takes_an_item_by_name():
+    key, message, signature, _ = (column[0] for column in columns_of(RELEASES["04cc4e0"]))
     with Batcher(BatchVerifier("P-256")) as batcher:
-        future = batcher.submit(signature=SIGNATURES[0], key=KEYS[0], message=MESSAGES[0])
+        future = batcher.submit(signature=signature, key=key, message=message)
         assert future.result() is True
 
 
-def test_codes_and_schemes_keep_their_names():
-    assert {name: ReasonCode[name].value for name in RELEASE["codes"]} == RELEASE["codes"]
-    assert {name: BatchVerifier(name).scheme for name in RELEASE["schemes"]} == RELEASE["schemes"]
+@every_release
+def test_codes_and_schemes_keep_their_names(release):
+    assert {name: ReasonCode[name].value for name in release["codes"]} == release["codes"]
+    assert {name: BatchVerifier(name).scheme for name in release["schemes"]} == release["schemes"]
 
 
-@pytest.mark.parametrize(("flag", "old"), RELEASE["flags"].items(), ids=RELEASE["flags"])
-def test_every_flag_takes_what_it_took(flag, old):
-    new = flags()[flag]
+@every("flags")
+def test_every_flag_takes_what_it_took(release, key):
+    new, old = flags()[key], release["flags"][key]
     assert new["takes_value"] == old["takes_value"]
     assert not new["choices"] or set() < set(old["choices"]) <= set(new["choices"])
 
 
-def test_no_other_flag_is_required():
+@every_release
+def test_no_other_flag_is_required(release):
     def required(described):
         return {flag for flag, facts in described.items() if facts["required"]}
 
-    assert required(flags()) <= required(RELEASE["flags"])
+    assert required(flags()) <= required(release["flags"])
 
 
-@pytest.mark.parametrize("protocol", RELEASE["pickles"])
-def test_its_pickles_open_whole(protocol):
-    saved = pickle.loads(base64.b64decode(RELEASE["pickles"][protocol]))
+@every("outputs")
+def test_output_has_the_same_columns_and_values(release, key):
+    assert written(key, release["files"]) == release["outputs"][key]
+
+
+@every("pickles")
+def test_its_pickles_open_whole(release, key):
+    saved, (keys, messages, signatures, _) = unpickled(release, key), columns_of(release)
     verifier, result = saved["verifier"], saved["result"]
     assert repr(verifier) == "BatchVerifier('P-256', algorithm='SP', sub_batch=5, threads=2)"
-    assert list(verifier.verify(KEYS, MESSAGES, SIGNATURES)) == VERDICTS
-    assert saved["key"] == PublicKey("P-256", KEYS[0])
+    assert list(verifier.verify(keys, messages, signatures)) == VERDICTS
+    assert saved["key"] == PublicKey("P-256", keys[0])
     codes = [None, "mismatch", "key_encoding", "signature_encoding", "signature_null"]
     for each in (result, saved["error"].result, pickle.loads(pickle.dumps(result))):
         assert (list(each), each.invalid) == ([True, False, False, False, False], [1, 2, 3, 4])
@@ -80,10 +110,34 @@ def test_its_pickles_open_whole(protocol):
         assert each.stats == saved["stats"]
 
 
-def test_its_recoverable_signatures_verify():
+@pytest.mark.parametrize("protocol", RELEASES["31dabc8"]["pickles"])
+def test_pickles_of_mixed_schemes_and_of_envelopes_open_whole(protocol):
+    release = RELEASES["31dabc8"]
+    saved = unpickled(release, protocol)
+    mixed = saved["mixed"].verify(["a", "a", "a", 7, "b"], *columns_of(release)[:3])
+    assert mixed.codes == [None, "mismatch", None, "key_encoding", "scheme_not_allowed"]
+    assert [reason.code for reason in saved["reasons"]] == list(release["codes"].values())
+    expected = {
+        "jwt": (CLAIMS, ["wrong_audience", "wrong_issuer"]),
+        "ethereum": (SENDER, ["wrong_chain"]),
+        "nostr": (json.loads(release["envelopes"]["nostr"][0][0]), ["wrong_id"]),
+        "x509": (None, ["mismatch"]),
+    }
+    assert {kind for kind, *_ in saved["envelopes"]} == set(expected)
+    for kind, verifier, result in saved["envelopes"]:
+        value, codes = expected[kind]
+        for each in (result, verifier.verify(*release["envelopes"][kind])):
+            assert list(each) == [True] + [False] * len(codes)
+            assert (each.values[0], each.codes) == (value, [None, *codes])
+            assert each.reason(1).code == codes[0]
+
+
+@every_release
+def test_its_recoverable_signatures_verify(release):
+    keys, messages, signatures, recoverable = columns_of(release)
     verifier = BatchVerifier("P-256", signature_format="recoverable")
-    assert list(verifier.verify(KEYS, MESSAGES, RECOVERABLE)) == VERDICTS
-    assert BatchVerifier("P-256").add_recovery_ids(KEYS, MESSAGES, SIGNATURES) == RECOVERABLE
+    assert list(verifier.verify(keys, messages, recoverable)) == VERDICTS
+    assert BatchVerifier("P-256").add_recovery_ids(keys, messages, signatures) == recoverable
 
 
 def test_new_pickles_name_only_public_paths():
@@ -94,9 +148,10 @@ def test_new_pickles_name_only_public_paths():
             modules.add(module)
             return super().find_class(module, name)
 
+    keys, messages, signatures, _ = columns_of(RELEASES["31dabc8"])
     verifier = BatchVerifier("ES256", low_s=True)
-    result = verifier.verify([b"?", *KEYS[1:]], MESSAGES, SIGNATURES)
-    objects = [verifier, PublicKey("P-256", KEYS[0]), result, result.stats, result.reason(1)]
+    result = verifier.verify([b"?", *keys[1:]], messages, signatures)
+    objects = [verifier, PublicKey("P-256", keys[0]), result, result.stats, result.reason(1)]
     objects += [batchsig.InvalidSignature(result), batchsig.MixedVerifier(["ES256"])]
     Recorder(io.BytesIO(pickle.dumps(objects))).load()
     assert {module for module in modules if "batchsig" in module} == {"batchsig"}

@@ -1,24 +1,43 @@
 """Describes the public surface of whichever batchsig is imported.
 
-Run with release 0.1.0 on the path, it prints the record that tests/test_release.py holds us to:
+Run with a release on the path, it prints a record for tests/test_release.py to hold us to:
 
-    python tests/support/surface.py > tests/data/release-0.1.0.json
+    PYTHONPATH=$RELEASE/src:tests python -m support.surface > tests/data/release-$COMMIT.json
 """
 
 import base64
+import contextlib
 import importlib
 import inspect
+import io
 import json
 import pickle
+import tempfile
+from pathlib import Path
+
+import pyarrow.parquet as pq
 
 import batchsig
-from batchsig._cli import _command
+from batchsig._cli import _command, main
+from batchsig._schemes.table import SCHEMES
+from batchsig.ethereum import TransactionVerifier
+from batchsig.jwt import TokenVerifier
+from batchsig.nostr import EventVerifier
 from batchsig.testing import make_batch
+from batchsig.x509 import CertificateVerifier
+from support import envelopes
 
-MODULES = ["", ".bench", ".dask", ".ethereum", ".hazmat", ".reference"]
-MODULES += [".testing", ".testing.strategies"]
+MODULES = ["", ".bench", ".dask", ".ethereum", ".hazmat", ".jwt", ".nostr", ".reference"]
+MODULES += [".testing", ".testing.strategies", ".x509"]
 # Callers never construct these.
 NO_CONSTRUCTOR = ("BatchResult", "InvalidSignature", "ReasonCode")
+
+
+def _members(value):
+    """Of a class, with those that it inherits from the package's other classes."""
+    classes = reversed(value.__mro__) if inspect.isclass(value) else ()
+    ours = (each for each in classes if each.__module__.startswith("batchsig"))
+    return {name: content for each in ours for name, content in vars(each).items()}
 
 
 def public_objects():
@@ -27,9 +46,9 @@ def public_objects():
         for name in module.__all__:
             value, path = getattr(module, name), f"{module.__name__}:{name}"
             yield path, None if name in NO_CONSTRUCTOR else value
-            for member, content in vars(value).items() if inspect.isclass(value) else ():
+            for member, content in _members(value).items():
                 if not member.startswith("_"):
-                    yield f"{path}.{member}", content
+                    yield f"{path}.{member}", getattr(value, member)
                 elif member.endswith("__") and inspect.isfunction(content):
                     yield f"{path}.{member}", None
 
@@ -59,25 +78,96 @@ def flags():
     }
 
 
+def written(arguments, files):
+    """What `batchsig verify --output` writes in each format, in a folder that has these files."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for name, text in files.items():
+            Path(name).write_text(text)
+        for name in ("out.jsonl", "out.csv", "out.parquet"):
+            with contextlib.suppress(SystemExit), contextlib.redirect_stdout(io.StringIO()):
+                main(["verify", *arguments.split(), "--output", name])
+        table = pq.read_table("out.parquet")
+        return {
+            "jsonl": Path("out.jsonl").read_text(),
+            "csv": Path("out.csv").read_text(),
+            "parquet": [[f.name, str(f.type), table[f.name].to_pylist()] for f in table.schema],
+        }
+
+
+def _envelopes():
+    """For each verifier, the columns of a call. Only the first item is valid."""
+    token, claims = envelopes.token, envelopes.CLAIMS
+    event, root = envelopes.event(), envelopes.certificate()
+    leaves = [envelopes.certificate(subject="leaf", number=number) for number in (0, 1)]
+    return {
+        "jwt": [[token(claims | change) for change in ({}, {"aud": "?"}, {"iss": "?"})]],
+        "ethereum": [[f"0x{envelopes.transaction(chainId=chain).hex()}" for chain in (1, 5)]],
+        "nostr": [[json.dumps(event), json.dumps(event | {"kind": 2})]],
+        "x509": [list(map(_pem, leaves)), [_pem(root)] * 2],
+    }
+
+
+def _pem(der):
+    text = base64.encodebytes(der).decode()
+    return f"-----BEGIN CERTIFICATE-----\n{text}-----END CERTIFICATE-----"
+
+
+def _envelope_objects(columns):
+    issuer, keys = envelopes.CLAIMS["iss"], {"keys": [envelopes.jwk()]}
+    rules = {"algorithms": ["ES256"], "audience": "api", "leeway": 5, "threads": 2}
+    verifiers = [
+        ("jwt", TokenVerifier(keys, issuer=issuer, **rules)),
+        ("jwt", TokenVerifier.for_issuers({issuer: keys}, **rules)),
+        ("ethereum", TransactionVerifier(1, low_s=False)),
+        ("nostr", EventVerifier()),
+        ("x509", CertificateVerifier(threads=1)),
+    ]
+    return [(kind, verifier, verifier.verify(*columns[kind])) for kind, verifier in verifiers]
+
+
+def _commands(items, columns):
+    names = ("public_key", "message", "signature")
+    rows = [json.dumps(dict(zip(names, item, strict=False))) for item in items.values()]
+    files = {kind: "\n".join(first) + "\n" for kind, (first, *_) in columns.items()}
+    files |= {"rows": "\n".join(rows), "key": json.dumps(envelopes.jwk())}
+    files["root"] = columns["x509"][1][0]
+    commands = [
+        "rows --scheme P-256",
+        "rows rows --scheme P-256",
+        "jwt --kind jwt --key key --algorithms ES256 --audience api",
+        "ethereum --kind ethereum --chain-id 1",
+        "nostr --kind nostr",
+        "x509 --kind x509 --issuer root",
+    ]
+    return {"files": files, "outputs": {command: written(command, files) for command in commands}}
+
+
 def _saved():
     keys, messages, signatures, _ = make_batch("P-256", 5, invalid=[1])
     verifier = batchsig.BatchVerifier("P-256", algorithm="SP", sub_batch=5, threads=2)
     recoverable = verifier.add_recovery_ids(keys, messages, signatures)
     result = verifier.verify([*keys[:2], b"?", *keys[3:]], messages, [*signatures[:3], b"?", None])
+    columns = _envelopes()
     objects = {
         "verifier": verifier,
         "key": batchsig.PublicKey("ES256", keys[0]),
         "result": result,
         "error": batchsig.InvalidSignature(result),
         "stats": result.stats,
+        "mixed": batchsig.MixedVerifier({"a": verifier, 7: batchsig.BatchVerifier("Ed25519")}),
+        "reasons": [batchsig.Reason(code, code.value) for code in batchsig.ReasonCode],
+        "envelopes": _envelope_objects(columns),
     }
-    columns = zip(keys, messages, signatures, recoverable, strict=True)
+    rows = zip(keys, messages, signatures, recoverable, strict=True)
+    items = {i: [cell and cell.hex() for cell in row] for i, row in enumerate(rows)}
     return {
-        "items": {i: [cell and cell.hex() for cell in item] for i, item in enumerate(columns)},
+        "items": items,
+        "envelopes": columns,
         "pickles": {
             protocol: base64.b64encode(pickle.dumps(objects, protocol)).decode()
             for protocol in (2, 4, 5)
         },
+        **_commands(items, columns),
     }
 
 
@@ -86,7 +176,9 @@ if __name__ == "__main__":
         "names": {path: parameters(value) for path, value in public_objects()},
         "codes": {code.name: code.value for code in batchsig.ReasonCode},
         "schemes": {
-            name: batchsig.BatchVerifier(name).scheme for name in batchsig._schemes._BY_NAME
+            name: batchsig.BatchVerifier(name).scheme
+            for scheme in SCHEMES
+            for name in (scheme.name, *scheme.aliases)
         },
         "flags": flags(),
         **_saved(),
