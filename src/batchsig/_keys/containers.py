@@ -142,6 +142,9 @@ _COSE_CURVES = {
     (2, 259): "brainpoolP512r1",
 }
 _CBOR_MAP = re.compile(rb"[\xa3-\xb7\xbf][\x01-\x05\x20-\x23]")
+# A map that has the label of x, and then a byte string of some curve's width.
+_EC2_KEY = re.compile(rb"[\xa4-\xb7\xbf].*\x21\x58[\x20\x30\x40\x42]", re.DOTALL)
+resembles_cose = _EC2_KEY.match
 _COSE_BYTES = 1024  # CBOR's tags can ask for costly arithmetic, which this keeps small.
 
 

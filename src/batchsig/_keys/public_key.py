@@ -1,12 +1,14 @@
 """Brings a public key, in whatever form, to the bare bytes that an engine takes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 from batchsig._engines.choice import backends, make_engine
 from batchsig._engines.contract import Engine
 from batchsig._inputs.buffers import copy_bytes, is_byte_string
+from batchsig._inputs.spans import plain
 from batchsig._keys.containers import (
     NamedPoint,
     is_cbor_map,
@@ -14,6 +16,7 @@ from batchsig._keys.containers import (
     read_cbor,
     read_mapping,
     read_text,
+    resembles_cose,
 )
 from batchsig._keys.objects import is_key_object, read_key_object
 from batchsig._keys.spki import is_der, read_spki
@@ -28,7 +31,9 @@ from batchsig._wording import either, word
 __all__ = [
     "KeyLike",
     "PublicKey",
+    "are_bare",
     "explain_key",
+    "is_bare",
     "is_key_text",
     "is_one_key",
     "read_key",
@@ -98,6 +103,19 @@ def is_one_key(keys: object) -> bool:
     )
 
 
+def is_bare(scheme: Scheme, key: KeyLike) -> TypeGuard[bytes]:
+    """Whether `read_key` would surely return this key as it is."""
+    return type(key) is bytes and len(key) in scheme.key_lengths and not resembles_cose(key)
+
+
+def are_bare(scheme: Scheme, keys: Sequence[KeyLike]) -> bool:
+    """`is_bare` for a whole column. No COSE key is as short as a compressed point."""
+    lengths = scheme.key_lengths
+    return plain(keys, (min(lengths),)) or (
+        plain(keys, lengths) and not any(map(resembles_cose, keys))
+    )
+
+
 def read_key(scheme: Scheme, key: KeyLike, argument: str, index: int | None = None) -> bytes | None:
     """The key for an engine. A malformed one becomes b"", which engines judge a KEY_ENCODING."""
     if key is None:
@@ -149,17 +167,18 @@ def _unwrap(scheme: Scheme, key: KeyLike) -> bytes | None:
     if not is_key_object(key):
         return None
     curve, point = named = read_key_object(key)
-    is_bare = scheme.x_only and curve is scheme.curve and len(point) in scheme.key_lengths
-    return point if is_bare else _from_named_point(scheme, named)
+    is_x = scheme.x_only and curve is scheme.curve and len(point) in scheme.key_lengths
+    return point if is_x else _from_named_point(scheme, named)
 
 
 def _from_bytes(scheme: Scheme, data: bytes) -> bytes:
-    # Length comes first, because a bare key may begin with any byte.
+    # Length comes first, because a bare key may begin with any byte. Only a compressed COSE key
+    # can be as long as one, and a point is a whole COSE key only by a negligible chance.
     size = len(data)
-    if size in scheme.key_lengths:
-        return data
-    if scheme.x_only and size in (33, 64, 65):
-        return _x_only(scheme, data)
+    if size in scheme.key_lengths or (scheme.x_only and size in (33, 64, 65)):
+        if resembles_cose(data) and (named := _whole_cose_key(data)):
+            return _from_named_point(scheme, named)
+        return data if size in scheme.key_lengths else _x_only(scheme, data)
     if size in (20, 25):  # Ethereum's, or Bitcoin's with its version and checksum.
         raise MalformedKeyError(KeyFlaw.ADDRESS)
     if is_der(data):
@@ -171,6 +190,12 @@ def _from_bytes(scheme: Scheme, data: bytes) -> bytes:
     may_be_private = size in (scheme.curve.order_bytes, 2 * scheme.curve.order_bytes)  # Or NaCl's.
     flaw = KeyFlaw.PRIVATE_LENGTH if may_be_private else KeyFlaw.LENGTH
     raise MalformedKeyError(flaw, size, scheme.name, either(scheme.key_lengths))
+
+
+def _whole_cose_key(data: bytes) -> NamedPoint | None:
+    with suppress(MalformedKeyError):
+        return read_cbor(data)
+    return None
 
 
 def _from_named_point(scheme: Scheme, named: NamedPoint) -> bytes:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeAlias, overload
 
 import cryptography.exceptions
 
@@ -15,6 +15,13 @@ from batchsig._verdicts.reasons import Reason, ReasonCode, reason_for
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import DTypeLike, NDArray
+    from typing_extensions import TypeVar  # `typing` has defaults from Python 3.13.
+
+    Value_co = TypeVar("Value_co", covariant=True, default=Any)
+else:
+    from typing import TypeVar
+
+    Value_co = TypeVar("Value_co", covariant=True)
 
 # A reason more exact than an item's fault alone gives. A function works one out on request, and
 # its code must be the fault's.
@@ -39,7 +46,7 @@ class BatchStats:
     """The items that a batch algorithm handed to single verification."""
 
 
-class BatchResult(Sequence[bool]):
+class BatchResult(Sequence[bool], Generic[Value_co]):
     """One verdict per item, in order. It is true only if there are items and all are valid."""
 
     __slots__ = ("_backend", "_faults", "_notes", "_outcome", "_values")
@@ -71,9 +78,9 @@ class BatchResult(Sequence[bool]):
     def __getitem__(self, index: SupportsIndex) -> bool: ...
 
     @overload
-    def __getitem__(self, index: slice) -> "BatchResult": ...
+    def __getitem__(self, index: slice) -> "BatchResult[Value_co]": ...
 
-    def __getitem__(self, index: SupportsIndex | slice) -> "bool | BatchResult":
+    def __getitem__(self, index: SupportsIndex | slice) -> "bool | BatchResult[Value_co]":
         if isinstance(index, slice):
             # Not a list, which `if result[:10]:` would take for true whatever it held.
             outcome = (self._faults[index], *self._outcome[1:])
@@ -112,7 +119,7 @@ class BatchResult(Sequence[bool]):
         return codes
 
     @property
-    def values(self) -> list[Any]:
+    def values(self) -> list[Value_co | None]:
         """For each valid envelope what it yielded, such as a token's claims; otherwise None."""
         return list(self._values or repeat(None, len(self)))
 
@@ -142,10 +149,17 @@ class InvalidSignature(cryptography.exceptions.InvalidSignature):
         super().__init__(result)
         self.result = result
 
+    @property
+    def code(self) -> ReasonCode | None:
+        """The first invalid item's code, or None if the batch is empty."""
+        return next(filter(None, self.result.codes), None)
+
     def __str__(self) -> str:
         invalid = self.result.invalid
         if not invalid:
             return "the batch is empty, so nothing was verified"
+        if len(self.result) == 1:
+            return str(self.result.reason(0))
         return (
             f"{len(invalid)} of {len(self.result)} signatures invalid; "
             f"the first is item {invalid[0]}: {self.result.reason(invalid[0])}"

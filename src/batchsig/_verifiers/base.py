@@ -9,7 +9,7 @@ from batchsig._verdicts.result import BatchResult
 from batchsig._verifiers.stream import Item, VerdictStream
 
 
-class Verifier:
+class BaseVerifier:
     """Judges items. `verify` takes a column for each name in `_ITEM`, and `verify_one` a value."""
 
     _ITEM: ClassVar[tuple[str, ...]]
@@ -26,10 +26,17 @@ class Verifier:
         chunk ahead, and copies what is mutable as it takes it. An exception, whether from `items`
         or for an item of the wrong type, comes after the verdicts before it.
         """
-        rows = zip(items) if len(self._ITEM) == 1 else iter(items)
-        return VerdictStream(self.verify, self._snapshot, self._ITEM, rows)
+        return self._stream(items, None)
+
+    def _stream(self, items: Iterable[Any], max_batch: int | None) -> Iterator[bool]:
+        if max_batch is not None:
+            check_integer("max_batch", max_batch, least=1)
+        return VerdictStream(self.verify, self._snapshot, self._ITEM, items, max_batch)
 
     @staticmethod
     def _snapshot(*item: Any) -> Item:
         """Copy whatever is mutable, since the caller may reuse it before it is verified."""
         return tuple(map(copy_cell, item))
+
+
+Verifier = BaseVerifier
