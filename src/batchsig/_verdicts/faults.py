@@ -24,8 +24,9 @@ class Fault(IntEnum):
     SIGNATURE_RANGE = 10  # r, s or a coordinate of R; a negative DER integer too.
     HIGH_S = 11
     RECOVERY_ID = 12  # v has no meaning, or r + j n is outside the field.
-    NONCE_ENCODING = 13  # Ed25519: R is not canonical, and the policy cares.
-    NONCE_SMALL_ORDER = 14
+    # Ed25519's R, where the policy cares. The first name of each is that of its public code.
+    NONCE_ENCODING = COMMITMENT_ENCODING = 13
+    NONCE_SMALL_ORDER = COMMITMENT_SMALL_ORDER = 14
     MESSAGE_NULL = 15
     DIGEST_LENGTH = 16
 

@@ -41,18 +41,18 @@ def shared_xs(
         s = ephemeral + associate(own[0] if own else sum_of([(ephemeral, G)])) * static
         terms = [(s, Y), (s * associate(Y), B)]
 
-    on_generator, on_nonces = 0, []
+    on_generator, on_commitments = 0, []
     for claim, R in certificates:
         factor = (1 << max(128, half)) + secrets.randbits(max(128, half))
         terms.append((factor * claim.v, claim.Q))
-        on_nonces.append((factor, law.negate(R)))
+        on_commitments.append((factor, law.negate(R)))
         on_generator += factor * claim.u
     if certificates:
         terms.append((on_generator, G))
     if not open_signs:
-        return [x_of(sum_of(terms + on_nonces))]
+        return [x_of(sum_of(terms + on_commitments))]
     sums = [sum_of(terms)]
-    for term in on_nonces:
+    for term in on_commitments:
         P = sum_of([term])
         sums = [law.add(common, Q) for common in sums for Q in (P, law.negate(P))]
     return list(map(x_of, sums))

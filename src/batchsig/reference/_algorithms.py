@@ -8,7 +8,7 @@ from typing import Any
 from batchsig._schemes.settings import Settings
 from batchsig.reference._abscissas import multiply_abscissa, multiply_point
 from batchsig.reference._claims import Claim, Scheme
-from batchsig.reference._first_pass import Nonces, random_subsets, with_signs, without_torsion
+from batchsig.reference._first_pass import Commitments, random_subsets, with_signs, without_torsion
 from batchsig.reference._laws import Point
 from batchsig.reference._multiply import FixedBase, by_naf, combine, horner, multiply
 from batchsig.reference._recoding import truncated_euclid
@@ -97,7 +97,7 @@ class Judgement:
         }
         generator = FixedBase(group, group.generator)
         for claim in claims:
-            if (R := self._scheme.nonce(claim)) is None:
+            if (R := self._scheme.commitment(claim)) is None:
                 continue
             rows = truncated_euclid(
                 modulus, claim.v, 2 ** (2 * third if claim.Q in known else half)
@@ -128,33 +128,38 @@ class Judgement:
             scalars[claim.Q] += z[claim] * claim.v
         return [(k % self._group.n, P) for P, k in scalars.items()]
 
-    def _nonces(self, claims: Sequence[Claim]) -> Nonces:
-        return {claim: R for claim in claims if (R := self._scheme.nonce(claim))}
+    def _commitments(self, claims: Sequence[Claim]) -> Commitments:
+        return {claim: R for claim in claims if (R := self._scheme.commitment(claim))}
 
     def _one_equation(self, claims: Sequence[Claim]) -> None:
-        self._equations("N'", self._nonces(claims), self._settings.sub_batch)
+        self._equations("N'", self._commitments(claims), self._settings.sub_batch)
 
     def _two_passes(self, claims: Sequence[Claim]) -> None:
         group, settings = self._group, self._settings
         if self._scheme.modulo_order:
-            signed: Nonces = {}
+            signed: Commitments = {}
             for part in _cut(claims, settings.sub_batch or _GROUP_SIZE):
-                if nonces := self._nonces(part):
-                    signed |= with_signs(group, nonces)
+                if commitments := self._commitments(part):
+                    signed |= with_signs(group, commitments)
             self._equations("two-pass", signed, 0)
             return
-        nonces, count = self._nonces(claims), settings.randomizer_bits
+        commitments, count = self._commitments(claims), settings.randomizer_bits
         if settings.randomizer == "none":
-            subsets = [[1] * len(nonces)]
+            subsets = [[1] * len(commitments)]
         else:
-            subsets = random_subsets(count, len(nonces)) if count < len(nonces) else []
-        self._equations("two-pass", without_torsion(group, nonces, subsets), settings.sub_batch)
+            subsets = random_subsets(count, len(commitments)) if count < len(commitments) else []
+        self._equations(
+            "two-pass", without_torsion(group, commitments, subsets), settings.sub_batch
+        )
 
-    def _equations(self, algorithm: str, nonces: Nonces, size: int) -> None:
+    def _equations(self, algorithm: str, commitments: Commitments, size: int) -> None:
         """N', on parts of `size` claims or on all. A part that fails is cut into smaller ones."""
         group, law, method = self._group, self._law, self._settings.randomizer
-        z, size = self._randomizers(list(nonces)), min(size or len(nonces), len(nonces))
-        terms = {claim: (z[claim], law.negate(R)) for claim, R in nonces.items()}
+        z, size = (
+            self._randomizers(list(commitments)),
+            min(size or len(commitments), len(commitments)),
+        )
+        terms = {claim: (z[claim], law.negate(R)) for claim, R in commitments.items()}
         if method in ("seminumeric", "ladder"):
             terms = {
                 c: (1, R and multiply_point(group, R, k, method)) for c, (k, R) in terms.items()
@@ -169,7 +174,7 @@ class Judgement:
                 self._decide(algorithm, claim, True)
             return False
 
-        failed: list[Sequence[Claim]] = [list(nonces)]
+        failed: list[Sequence[Claim]] = [list(commitments)]
         for step in (size, *(step for step in _PART_SIZES if 4 * step <= size)):
             failed = [part for suspect in failed for part in _cut(suspect, step) if fails(part)]
 

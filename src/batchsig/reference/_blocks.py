@@ -139,7 +139,7 @@ class Blocks:
             )
         return point
 
-    def _nonce(self, R: Point | int) -> Point:
+    def _commitment(self, R: Point | int) -> Point:
         if isinstance(R, Iterable):
             return self._of_order_n("R", R)
         group = self._checker
@@ -166,14 +166,14 @@ class Blocks:
             points.append(self._of_order_n(f"the point of terms[{i}]", term[1]))
         if not 1 <= len(vs) <= _MOST_UNKNOWN_POINTS:
             raise ValueError(f"terms must have 1 to {_MOST_UNKNOWN_POINTS} entries, not {len(vs)}")
-        nonce = self._nonce(R)
+        commitment = self._commitment(R)
 
         lambdas, mu = lattice_split(self._curve.n, vs)
-        error = self._sum(mu * u, [*zip(lambdas, points, strict=True), (-mu, nonce)])
+        error = self._sum(mu * u, [*zip(lambdas, points, strict=True), (-mu, commitment)])
         if error == to_integers(self._checker.law.neutral):
             return True
         # An abscissa stands for the negative too, and with that the error is -2 mu R.
-        return not isinstance(R, Iterable) and error == self._sum(0, [(-2 * mu, nonce)])
+        return not isinstance(R, Iterable) and error == self._sum(0, [(-2 * mu, commitment)])
 
     def two_point_x(self, k: int, P: Point, l: int, Q: Point, method: str) -> int | None:
         method = choice("method", method, TWO_POINT_METHODS)

@@ -81,7 +81,7 @@ class Scheme(ABC):
         test = group.passes_trace_test if group.binary else group.has_abscissa
         return [x for x in map(group.field, values) if test(x)]
 
-    def nonce(self, claim: Claim) -> Point:
+    def commitment(self, claim: Claim) -> Point:
         """R, where it is the only candidate and is fit for an equation; otherwise None."""
         candidates = self.candidates(claim)
         R = self.group.lift(candidates[0], claim.sign) if len(candidates) == 1 else None

@@ -95,7 +95,7 @@ class ReferenceEngine:
 
         def key_of(message: bytes | None, signature: bytes | None) -> bytes | None:
             claim = self._claim(b"", None, message, signature)
-            if isinstance(claim, Fault) or (R := self._scheme.nonce(claim)) is None:
+            if isinstance(claim, Fault) or (R := self._scheme.commitment(claim)) is None:
                 return None
             w = pow(claim.v, -1, group.n)
             Q = combine(group, [(w, R), (-claim.u * w % group.n, group.generator)])
@@ -118,7 +118,7 @@ class ReferenceEngine:
         for index, claim in enumerate(self._claims(*certificates)):
             if isinstance(claim, Fault):
                 raise AgreementFailure(Subject.CERTIFICATE, index, claim)
-            if (R := self._scheme.nonce(claim)) is None:
+            if (R := self._scheme.commitment(claim)) is None:
                 raise AgreementFailure(Subject.CERTIFICATE, index, Fault.RECOVERY_ID)
             folded.append((claim, R))
         xs = shared_xs(

@@ -38,10 +38,10 @@ class Ed25519(Scheme):
         S = int.from_bytes(signature[32:], "little")
         require(S < self.group.n, Fault.SIGNATURE_RANGE)  # noqa: SIM300
         y, sign, canonical = self._split(signature[:32])
-        require(canonical or self._policy == "zip215", Fault.NONCE_ENCODING)
+        require(canonical or self._policy == "zip215", Fault.COMMITMENT_ENCODING)
         if self._policy == "libsodium":
             R = self.group.lift(self.group.field(y))
-            require(not self._has_small_order(R), Fault.NONCE_SMALL_ORDER)
+            require(not self._has_small_order(R), Fault.COMMITMENT_SMALL_ORDER)
         if message is None:
             raise Invalid(Fault.MESSAGE_NULL)
         h = int.from_bytes(hashlib.sha512(signature[:32] + key + message).digest(), "little")
