@@ -51,7 +51,7 @@ def resolve(
     """The engine's settings, and the hash to apply first if it is one that engines lack."""
     check_flag("insecure", insecure)
     check_flag("low_s", low_s)
-    policy = scheme.policies[0] if policy is None else choice("policy", policy, scheme.policies)
+    policy = choice("policy", scheme.policy if policy is None else policy, scheme.policies)
 
     if scheme.signature_format is None:
         _refuse_unused(
@@ -61,9 +61,11 @@ def resolve(
             low_s=low_s or None,
         )
         signature_format = hash_name = ""
+        engine_hash, prehash = scheme.challenge_hash, None
     else:
         signature_format = _signature_format(scheme, signature_format)
         hash_name = _hash(scheme, hash, signature_format)
+        engine_hash, prehash = _who_hashes(hash_name)
 
     algorithm = canonical_algorithm(scheme, algorithm)
     if cause := conflict(algorithm, signature_format, policy):
@@ -90,13 +92,14 @@ def resolve(
         # Randomizers stay below n, so further bits change nothing.
         randomizer_bits=min(randomizer_bits, scheme.curve.n.bit_length()),
         sub_batch=sub_batch,
+        hash=engine_hash,
         hash_name=hash_name,
         signature_format=signature_format,
         low_s=low_s,
         policy=policy,
         cache_bytes=min(check_integer("cache_bytes", cache_bytes, least=0), sys.maxsize),
     )
-    return settings, _prehash(hash_name)
+    return settings, prehash
 
 
 def canonical_algorithm(scheme: Scheme, name: str) -> str:
@@ -274,11 +277,12 @@ def _hashlib_hash(name: str) -> tuple[str, int]:
     return state.name, state.digest_size
 
 
-def _prehash(name: str) -> Prehash | None:
-    if not name or name in ENGINE_HASHES:
-        return None
+def _who_hashes(name: str) -> tuple[str, Prehash | None]:
+    """An engine is told to take digests only together with the function that makes them."""
+    if name in ENGINE_HASHES:
+        return name, None
     new = getattr(hashlib, name, None) or partial(hashlib.new, name)
-    return lambda message: new(message).digest()
+    return "digest", lambda message: new(message).digest()
 
 
 def _refuse_override(scheme: Scheme, argument: str, default: str | None, given: str) -> None:

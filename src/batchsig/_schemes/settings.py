@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from batchsig._schemes.curves import Curve
-from batchsig._schemes.table import ENGINE_HASHES, FORMATS, Scheme
+from batchsig._schemes.table import FORMATS, Scheme
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -18,6 +18,8 @@ class Settings:
     # Signatures in one equation, or 0 for as many as the chunk holds. With two-pass on ECDSA it is
     # the size of a group, or 0 to let the engine choose.
     sub_batch: int
+    # What the engine hashes with, or "digest" if it is handed digests of any length.
+    hash: str
     # These two are empty but for ECDSA.
     hash_name: str
     signature_format: str
@@ -32,11 +34,6 @@ class Settings:
     @property
     def family(self) -> str:
         return self.scheme.family
-
-    @property
-    def hash(self) -> str:
-        """The engine's hash, or "digest" if it is to take messages of any length as they are."""
-        return self.hash_name if self.hash_name in ENGINE_HASHES else "digest"
 
     @property
     def digest_lengths(self) -> tuple[int, ...]:

@@ -53,14 +53,16 @@ class Scheme:
     # The defaults. Both are None if the scheme has its own, and takes neither option nor `low_s`.
     hash: str | None = None
     signature_format: str | None = None
-    # The name fixes both: for others, the curve's own scheme is needed.
+    # The scheme's own hash, if it has one.
+    challenge_hash: str = ""
+    # The name fixes both defaults: for others, the curve's own scheme is needed.
     fixed: bool = False
 
     # What is commonly found with its signatures at the front.
     longer_form: str = ""
 
-    # The first is the default.
     policies: tuple[str, ...] = ("standard",)
+    policy: str = "standard"  # The default.
     # The policy that takes every key that any policy does.
     lenient_policy: str = "standard"
 
@@ -74,8 +76,9 @@ class Scheme:
 
 @cache
 def _ecdsa(curve: Curve) -> Scheme:
-    if curve.model == "edwards":
-        raise ValueError(f"{curve.name} is an Edwards curve, on which there is no ECDSA")
+    if curve.model not in ("weierstrass", "binary"):
+        model = curve.model.title()
+        raise ValueError(f"there is no ECDSA on the {model} curve {curve.name}")
     algorithms: tuple[str, ...]
     lacks = {}
     if curve.model == "binary":
@@ -122,8 +125,10 @@ SCHEMES = (
         key_kind="Ed25519",
         key_lengths=(32,),
         point_lengths=(32,),
+        challenge_hash="sha512",
         longer_form="NaCl's signed message, which has the message attached",
         policies=("cofactored", "zip215", *COFACTORLESS_POLICIES, "sign-blind"),
+        policy="cofactored",
         lenient_policy="zip215",
         algorithms=(*EVERYWHERE, "N'", "N", "S2'", "SP", "accelerated", "montgomery", "two-pass"),
         lacks={},
@@ -138,6 +143,7 @@ SCHEMES = (
         key_lengths=(32,),
         point_lengths=(65, 33),
         x_only=True,
+        challenge_hash="sha256",
         longer_form="a Taproot signature, which a sighash byte may follow",
         algorithms=(*EVERYWHERE, "N'"),
         lacks={

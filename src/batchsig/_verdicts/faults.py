@@ -29,6 +29,7 @@ class Fault(IntEnum):
     NONCE_SMALL_ORDER = COMMITMENT_SMALL_ORDER = 14
     MESSAGE_NULL = 15
     DIGEST_LENGTH = 16
+    UNJUDGED = 17  # Every item starts so. It stays so only through a bug.
 
 
 # One Fault per item; items decided by each algorithm; equations checked; fallbacks.

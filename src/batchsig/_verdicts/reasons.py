@@ -28,6 +28,7 @@ class ReasonCode(StrEnum):
     NONCE_SMALL_ORDER = auto()
     MESSAGE_NULL = auto()
     DIGEST_LENGTH = auto()
+    UNJUDGED = auto()
     UNDECODABLE = auto()
     SCHEME_NOT_ALLOWED = auto()
     # Any envelope
@@ -112,6 +113,7 @@ _MESSAGES = {
     Fault.NONCE_SMALL_ORDER: "the signature's R has small order, which this policy forbids",
     Fault.MESSAGE_NULL: "the message is missing",
     Fault.DIGEST_LENGTH: "the digest has a length that is not permitted",
+    Fault.UNJUDGED: "the item was never judged, which is a bug in batchsig; please report it",
 }
 
 

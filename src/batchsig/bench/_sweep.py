@@ -127,7 +127,7 @@ def _default_rule(
         needs_r = scheme.signature_format and algorithm == "N'"
         signature_format = "recoverable" if needs_r else scheme.signature_format
     known = FORMATS.get((signature_format or "").lower())
-    policy = scheme.policies[0]
+    policy = scheme.policy
     if algorithm in SIGN_BLIND and (known is None or known.names_r):
         policy = "sign-blind"
     elif algorithm == "two-pass" and not scheme.signature_format:

@@ -95,13 +95,17 @@ def multiply_abscissa(group: Group, x: Element, k: int, method: str, in_subgroup
     if method == "seminumeric":
         pair = seminumeric(group, x, k, in_subgroup)
         return pair and pair[0]
-    return group.abscissa(multiply(group.law, k, group.lift(x)))
+    if method == "numeric":
+        return group.abscissa(multiply(group.law, k, group.lift(x)))
+    raise ValueError(f"unknown method {method!r}")
 
 
 def multiply_point(group: Group, P: tuple[Any, Any], k: int, method: str) -> Point:
     """k P in full, by `ladder` or `seminumeric`. On a binary curve P must be in the subgroup."""
     if method == "ladder":
         return ladder_with_ordinate(group, P, k)
+    if method != "seminumeric":
+        raise ValueError(f"unknown method {method!r}")
     pair = seminumeric(group, group.abscissa(P), k, in_subgroup=True)
     if pair is None:
         return None

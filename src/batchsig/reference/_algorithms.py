@@ -29,9 +29,9 @@ class Judgement:
     """The verdicts on one chunk's claims, and how they were reached."""
 
     def __init__(self, scheme: Scheme, settings: Settings, claims: Sequence[Claim]) -> None:
-        self._scheme, self._settings = scheme, settings
+        self._scheme, self._rule, self._settings = scheme, scheme.rule, settings
         self._group, self._law = scheme.group, scheme.group.law
-        self.valid: dict[Claim, bool] = {}
+        self.valid: dict[Claim, bool] = {}  # Only `_decide` adds to it.
         self.decided = Counter[str]()
         self.equations = self.fallbacks = 0
 
@@ -55,22 +55,25 @@ class Judgement:
                 self._decide("individual", claim, scheme.holds(claim, P))
 
     def _choose(self, claims: Sequence[Claim]) -> str:
-        group, scheme = self._group, self._scheme
-        tests_subgroup = group.edwards or group.binary or group.curve.h == 1
-        if len(claims) < _LEAST_FOR_EQUATION or not tests_subgroup:
+        """The rule says which equation may run. The rest is about speed."""
+        curve = self._group.curve
+        if len(claims) < _LEAST_FOR_EQUATION:
             return "individual"
-        if scheme.modulo_order:  # The Frobenius map leaves no doublings to be shared.
-            return "individual" if group.curve.is_koblitz else "two-pass"
-        if group.edwards and not scheme.doublings:  # Each subset costs a multiplication.
-            return "two-pass" if len(claims) > 4 * self._settings.randomizer_bits else "individual"
-        return "N'"
+        if not self._rule.unmet_needs("N'", curve):
+            return "N'"
+        if self._rule.modulo_order:  # The Frobenius map leaves no doublings to be shared.
+            pays = not curve.is_koblitz
+        else:  # Each subset costs a multiplication.
+            pays = len(claims) > 4 * self._settings.randomizer_bits
+        may_run = not self._rule.unmet_needs("two-pass", curve)
+        return "two-pass" if may_run and pays else "individual"
 
     def _decide(self, algorithm: str, claim: Claim, verdict: bool) -> None:
         self.valid[claim] = verdict
         self.decided[algorithm] += 1
 
     def _cleared(self, P: Point) -> Point:
-        return self._group.clear_cofactor(P, self._scheme.doublings)
+        return self._group.clear_cofactor(P, self._rule.doublings)
 
     def _table(self, claims: Sequence[Claim]) -> None:
         G = self._group.generator
@@ -89,7 +92,7 @@ class Judgement:
     def _accelerated(self, claims: Sequence[Claim]) -> None:
         """mu R = (mu u) G + lambda Q. With 2^k Q known, lambda is split at bit k."""
         group, law, n = self._group, self._law, self._group.n
-        modulus = n * group.curve.h if group.edwards and not self._scheme.doublings else n
+        modulus = n * group.curve.h if group.edwards and not self._rule.doublings else n
         third, half = -(-n.bit_length() // 3), -(-n.bit_length() // 2)
         uses = Counter(claim.Q for claim in claims)
         known = {
@@ -110,7 +113,7 @@ class Judgement:
             right.append(([1], {1: generator.times(mu * claim.u % n)}))
             error = self._cleared(horner(law, [by_naf(law, -mu, R), *right]))
             verdict = error == law.neutral
-            if not (verdict or self._scheme.has_sign):  # With -R, the error is -2 mu R.
+            if not (verdict or self._rule.has_sign):  # With -R, the error is -2 mu R.
                 verdict = error == self._cleared(multiply(law, -2 * mu, R))
             self._decide("accelerated", claim, verdict)
 
@@ -136,7 +139,7 @@ class Judgement:
 
     def _two_passes(self, claims: Sequence[Claim]) -> None:
         group, settings = self._group, self._settings
-        if self._scheme.modulo_order:
+        if self._rule.modulo_order:
             signed: Commitments = {}
             for part in _cut(claims, settings.sub_batch or _GROUP_SIZE):
                 if commitments := self._commitments(part):
@@ -160,7 +163,7 @@ class Judgement:
             min(size or len(commitments), len(commitments)),
         )
         terms = {claim: (z[claim], law.negate(R)) for claim, R in commitments.items()}
-        if method in ("seminumeric", "ladder"):
+        if method not in ("numeric", "none"):
             terms = {
                 c: (1, R and multiply_point(group, R, k, method)) for c, (k, R) in terms.items()
             }

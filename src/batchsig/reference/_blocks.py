@@ -90,7 +90,7 @@ class Blocks:
     def _abscissa(self, x: int, method: str) -> int:
         """Only the methods that are exact on the quadratic twist may be given a point of it."""
         x = self._inward((self.coordinate("x", x), 0))[0]
-        takes_twist = method == "ladder" or (method != "numeric" and self._curve.model != "edwards")
+        takes_twist = method == "ladder" or (method == "seminumeric" and not self._checker.edwards)
         if not takes_twist and not self._checker.has_abscissa(self._checker.field(x)):
             raise ValueError(
                 f"x belongs to the twist of {self._name}, not the curve; method='ladder' takes both"

@@ -9,6 +9,7 @@ from batchsig.reference._field import Element
 from batchsig.reference._group import Group
 from batchsig.reference._laws import Point
 from batchsig.reference._multiply import in_subgroup
+from batchsig.reference._rule import Rule
 
 
 class Invalid(Exception):  # noqa: N818
@@ -31,15 +32,10 @@ class Claim:
 
 
 class Scheme(ABC):
-    """Reads keys and signatures, and says in what sense a claim's two sides must agree."""
+    """Reads keys and signatures, and holds claims to its rule."""
 
-    def __init__(
-        self, group: Group, *, has_sign: bool, modulo_order: bool = False, doublings: int = 0
-    ) -> None:
-        self.group = group
-        self.has_sign = has_sign
-        self.modulo_order = modulo_order  # Only the abscissa's remainder modulo n is given.
-        self.doublings = doublings  # Both sides are first doubled this often.
+    def __init__(self, group: Group, rule: Rule) -> None:
+        self.group, self.rule = group, rule
 
     @abstractmethod
     def read_key(self, key: bytes) -> Point:
@@ -52,7 +48,7 @@ class Scheme(ABC):
     def cleared(self, abscissa: Element) -> Element | None:
         """The abscissa with the cofactor cleared, found without a square root."""
         ratio = (abscissa, self.group.field(1))
-        for _ in range(self.doublings):
+        for _ in range(self.rule.doublings):
             ratio = double_ratio(self.group, ratio)
         cleared: Element | None = divide(ratio)
         return cleared
@@ -61,23 +57,23 @@ class Scheme(ABC):
         """Compares R with a point whose cofactor has been cleared."""
         if computed is None:
             return False
-        if self.modulo_order:
+        if self.rule.modulo_order:
             return int(computed) % self.group.n == claim.abscissa
         return computed == self.cleared(self.group.field(claim.abscissa))
 
     def holds(self, claim: Claim, P: Point) -> bool:
         """Exact single verification, given P = u G + v Q."""
         group = self.group
-        P = group.clear_cofactor(P, self.doublings)
-        if not self.has_sign:
+        P = group.clear_cofactor(P, self.rule.doublings)
+        if not self.rule.has_sign:
             return self.abscissa_matches(claim, group.abscissa(P))
         R = group.lift(group.field(claim.abscissa), claim.sign)
-        return R is not None and group.clear_cofactor(R, self.doublings) == P
+        return R is not None and group.clear_cofactor(R, self.rule.doublings) == P
 
     def candidates(self, claim: Claim) -> list[Element]:
         """Every abscissa that R may have: on the curve, and on a binary curve in the subgroup."""
         group, size = self.group, self.group.curve.field_size
-        values = range(claim.abscissa, size, group.n if self.modulo_order else size)
+        values = range(claim.abscissa, size, group.n if self.rule.modulo_order else size)
         test = group.passes_trace_test if group.binary else group.has_abscissa
         return [x for x in map(group.field, values) if test(x)]
 

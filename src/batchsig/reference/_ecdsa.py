@@ -1,15 +1,31 @@
 """ECDSA, as in SEC 1, 4.1.4."""
 
 import hashlib
+from collections.abc import Callable
 from typing import Any
 
+from batchsig._arguments import choice
 from batchsig._schemes.settings import Settings
+from batchsig._schemes.table import FORMATS
 from batchsig._verdicts.faults import Fault
 from batchsig.reference._claims import Claim, Invalid, Scheme, require
 from batchsig.reference._group import Group
 from batchsig.reference._keccak import keccak256
 from batchsig.reference._laws import Point
 from batchsig.reference._multiply import in_subgroup
+from batchsig.reference._rule import Rule
+
+_HASHES: dict[str, Callable[[bytes], bytes]] = {
+    "sha224": lambda message: hashlib.sha224(message).digest(),
+    "sha256": lambda message: hashlib.sha256(message).digest(),
+    "sha384": lambda message: hashlib.sha384(message).digest(),
+    "sha512": lambda message: hashlib.sha512(message).digest(),
+    "sha256d": lambda message: hashlib.sha256(hashlib.sha256(message).digest()).digest(),
+    "keccak256": keccak256,
+    # Anyone can forge a signature on a digest of their choice, so these two must be asked for.
+    "prehashed": bytes,
+    "digest": bytes,
+}
 
 
 def _der(tag: int, contents: bytes) -> bytes:
@@ -36,9 +52,11 @@ def _parse_der(data: bytes) -> tuple[int, int] | None:
 
 class Ecdsa(Scheme):
     def __init__(self, group: Group, settings: Settings) -> None:
-        standard = settings.signature_format in ("der", "raw")
-        has_sign = not standard and settings.policy != "sign-blind"
-        super().__init__(group, has_sign=has_sign, modulo_order=standard)
+        names_r = FORMATS[choice("signature_format", settings.signature_format, FORMATS)].names_r
+        policy = choice("policy", settings.policy, ["standard", "sign-blind"])
+        has_sign = names_r and policy != "sign-blind"
+        super().__init__(group, Rule(has_sign=has_sign, modulo_order=not names_r))
+        self._hash = choice("hash", settings.hash, _HASHES)
         self._settings, self._curve = settings, group.curve
 
     def _split_point(self, data: bytes, encoding: Fault, out_of_range: Fault) -> list[int]:
@@ -95,16 +113,6 @@ class Ecdsa(Scheme):
             return (v - 35) % 2
         return v
 
-    def _digest(self, message: bytes) -> bytes:
-        name = self._settings.hash
-        if name == "prehashed":
-            require(len(message) in self._settings.digest_lengths, Fault.DIGEST_LENGTH)
-        if name in ("prehashed", "digest"):
-            return message
-        if name == "sha256d":
-            return hashlib.sha256(hashlib.sha256(message).digest()).digest()
-        return keccak256(message) if name == "keccak256" else hashlib.new(name, message).digest()
-
     def read(self, key: bytes, Q: Point, message: bytes | None, signature: bytes) -> Claim:  # noqa: ARG002
         n, in_full = self._curve.n, self._settings.signature_format == "point"
         r, s, rest = self.split(signature)
@@ -117,7 +125,9 @@ class Ecdsa(Scheme):
             require(x < self._curve.field_size, Fault.RECOVERY_ID)
         if message is None:
             raise Invalid(Fault.MESSAGE_NULL)
-        digest = self._digest(message)
+        if self._hash == "prehashed":
+            require(len(message) in self._settings.digest_lengths, Fault.DIGEST_LENGTH)
+        digest = _HASHES[self._hash](message)
         if in_full:
             coordinates = self._split_point(rest, Fault.SIGNATURE_ENCODING, Fault.SIGNATURE_RANGE)
             R = self._complete(rest[0], coordinates, Fault.MISMATCH)

@@ -1,9 +1,11 @@
 """The reference's side of the `Engine` contract. It keeps nothing between calls."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import repeat
+from typing import TypeVar, cast
 
+from batchsig._arguments import choice
 from batchsig._inputs.buffers import Column
 from batchsig._schemes.settings import Settings
 from batchsig._verdicts.faults import AgreementFailure, Fault, Outcome, Subject
@@ -16,6 +18,22 @@ from batchsig.reference._laws import Point
 from batchsig.reference._multiply import combine
 from batchsig.reference._schnorr import Bip340, Ed25519
 
+_T = TypeVar("_T")
+
+_FAMILIES: dict[str, Callable[[Group, Settings], Scheme]] = {
+    "ecdsa": Ecdsa,
+    "ed25519": Ed25519,
+    "bip340": Bip340,
+}
+
+
+def _attempt(read: Callable[..., _T | None], *arguments: object) -> _T | Fault:
+    """What a scheme reads, or why it cannot: never `Fault.NONE`, whatever the scheme does."""
+    try:
+        return read(*arguments) or Fault.UNJUDGED
+    except Invalid as error:
+        return error.fault or Fault.UNJUDGED
+
 
 class ReferenceEngine:
     backend = "python"
@@ -23,18 +41,13 @@ class ReferenceEngine:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.group = Group(settings.curve)
-        self._ecdsa = Ecdsa(self.group, settings)
-        self._scheme: Scheme = self._ecdsa
-        if settings.family == "ed25519":
-            self._scheme = Ed25519(self.group, settings.policy)
-        elif settings.family == "bip340":
-            self._scheme = Bip340(self.group)
+        self._scheme = _FAMILIES[choice("family", settings.family, _FAMILIES)](self.group, settings)
+        choice("randomizer", settings.randomizer, ["numeric", "seminumeric", "ladder", "none"])
+        if needs := self._scheme.rule.unmet_needs(settings.algorithm, settings.curve):
+            raise ValueError(f"{settings.algorithm} needs {' and '.join(needs)}")
 
     def _key(self, key: bytes | None) -> Point | Fault:
-        try:
-            return Fault.KEY_NULL if key is None else self._scheme.read_key(key)
-        except Invalid as error:
-            return error.fault
+        return Fault.KEY_NULL if key is None else _attempt(self._scheme.read_key, key)
 
     def _claim(
         self, key: bytes | None, Q: Point | Fault, message: bytes | None, signature: bytes | None
@@ -43,10 +56,7 @@ class ReferenceEngine:
             return Q
         if signature is None:
             return Fault.SIGNATURE_NULL
-        try:
-            return self._scheme.read(key or b"", Q, message, signature)
-        except Invalid as error:
-            return error.fault
+        return _attempt(self._scheme.read, key, Q, message, signature)
 
     def _claims(
         self, keys: Column, messages: Column, signatures: Column
@@ -60,15 +70,13 @@ class ReferenceEngine:
         items = list(self._claims(keys, messages, signatures))
         claims = [item for item in items if isinstance(item, Claim)]
         result = Judgement(self._scheme, self._settings, claims)
-        faults = bytes(
-            item
-            if isinstance(item, Fault)
-            else Fault.NONE
-            if result.valid[item]
-            else Fault.MISMATCH
-            for item in items
-        )
-        return faults, dict(result.decided), result.equations, result.fallbacks
+        faults = [Fault.UNJUDGED] * len(signatures)
+        for i, item in enumerate(items):
+            if isinstance(item, Fault):
+                faults[i] = item
+            elif item in result.valid:
+                faults[i] = Fault.NONE if result.valid[item] else Fault.MISMATCH
+        return bytes(faults), dict(result.decided), result.equations, result.fallbacks
 
     def check_keys(self, keys: Column, /) -> bytes:
         return bytes(Q if isinstance(Q, Fault) else Fault.NONE for Q in map(self._key, keys))
@@ -84,7 +92,7 @@ class ReferenceEngine:
             R = combine(group, [(claim.u, group.generator), (claim.v, claim.Q)])
             if R is None or not self._scheme.holds(claim, R):
                 return None
-            r, s, _ = self._ecdsa.split(signature)
+            r, s, _ = cast("Ecdsa", self._scheme).split(signature)
             v = 2 * (int(R[0]) // group.n) + group.sign(R)
             return r.to_bytes(width) + s.to_bytes(width) + bytes([v])
 

@@ -1,18 +1,38 @@
 """Ed25519 (RFC 8032, 5.1.7) and BIP-340. In both, Q is the negative of the key."""
 
 import hashlib
+from typing import NamedTuple
 
+from batchsig._arguments import choice
+from batchsig._schemes.settings import Settings
 from batchsig._verdicts.faults import Fault
 from batchsig.reference._claims import Claim, Invalid, Scheme, require
 from batchsig.reference._group import Group
 from batchsig.reference._laws import Point
+from batchsig.reference._rule import Rule
+
+
+class _Policy(NamedTuple):
+    rule: Rule
+    takes_any_key: bool = False  # One of small order, or not canonically encoded.
+    takes_any_encoding_of_r: bool = False
+    takes_small_order_r: bool = True
+
+
+_COFACTORED, _EXACT = Rule(has_sign=True, doublings=3), Rule(has_sign=True)
+_POLICIES = {
+    "cofactored": _Policy(_COFACTORED),
+    "zip215": _Policy(_COFACTORED, takes_any_key=True, takes_any_encoding_of_r=True),
+    "openssl": _Policy(_EXACT, takes_any_key=True),
+    "libsodium": _Policy(_EXACT, takes_small_order_r=False),
+    "sign-blind": _Policy(Rule(has_sign=False, doublings=3)),
+}
 
 
 class Ed25519(Scheme):
-    def __init__(self, group: Group, policy: str) -> None:
-        exact = policy in ("openssl", "libsodium")
-        super().__init__(group, has_sign=policy != "sign-blind", doublings=0 if exact else 3)
-        self._policy = policy
+    def __init__(self, group: Group, settings: Settings) -> None:
+        self._policy = _POLICIES[choice("policy", settings.policy, _POLICIES)]
+        super().__init__(group, self._policy.rule)
 
     def _split(self, data: bytes) -> tuple[int, int, bool]:
         """y, the sign, and whether the encoding is canonical."""
@@ -24,7 +44,7 @@ class Ed25519(Scheme):
         return P is not None and self.group.clear_cofactor(P, 3) == self.group.law.neutral
 
     def read_key(self, key: bytes) -> Point:
-        lenient = self._policy in ("zip215", "openssl")
+        lenient = self._policy.takes_any_key
         require(len(key) == 32, Fault.KEY_ENCODING)
         y, sign, canonical = self._split(key)
         require(canonical or lenient, Fault.KEY_RANGE)
@@ -38,8 +58,8 @@ class Ed25519(Scheme):
         S = int.from_bytes(signature[32:], "little")
         require(S < self.group.n, Fault.SIGNATURE_RANGE)  # noqa: SIM300
         y, sign, canonical = self._split(signature[:32])
-        require(canonical or self._policy == "zip215", Fault.COMMITMENT_ENCODING)
-        if self._policy == "libsodium":
+        require(canonical or self._policy.takes_any_encoding_of_r, Fault.COMMITMENT_ENCODING)
+        if not self._policy.takes_small_order_r:
             R = self.group.lift(self.group.field(y))
             require(not self._has_small_order(R), Fault.COMMITMENT_SMALL_ORDER)
         if message is None:
@@ -51,8 +71,9 @@ class Ed25519(Scheme):
 class Bip340(Scheme):
     _TAG = 2 * hashlib.sha256(b"BIP0340/challenge").digest()
 
-    def __init__(self, group: Group) -> None:
-        super().__init__(group, has_sign=True)
+    def __init__(self, group: Group, settings: Settings) -> None:
+        choice("policy", settings.policy, ["standard"])
+        super().__init__(group, _EXACT)
 
     def read_key(self, key: bytes) -> Point:
         require(len(key) == 32, Fault.KEY_ENCODING)

@@ -166,6 +166,8 @@ def two_point_abscissa(group: Group, k: int, P: Point, l: int, Q: Point, method:
         return group.abscissa(_joint_naf(group, k, P, l, Q))
     if method == "window":
         return group.abscissa(horner(law, [by_window(law, k, P, 2), by_window(law, l, Q, 2)]))
+    if method not in ("simultaneous", "ladders"):
+        raise ValueError(f"unknown method {method!r}")
 
     with field.uncounted():
         exceptional = _has_small_difference(group, P, Q)
