@@ -78,7 +78,8 @@ class TransactionVerifier(EnvelopeVerifier):
             senders[i] = _address(key)
             if stated is not None and stated != senders[i]:
                 ledger.reject(i, why.WRONG_SENDER)
-        ledger.accept(list(read))
+            else:
+                ledger.accept((i,))
         ledger.count("individual", len(read))
         return ledger.result(senders)
 

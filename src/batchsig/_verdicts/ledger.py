@@ -1,39 +1,46 @@
 """Builds the result of a verifier that has checks of its own, and hands the rest to others."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from batchsig._verdicts.faults import Fault, Outcome
 from batchsig._verdicts.reasons import Reason
 from batchsig._verdicts.result import BatchResult, Note, Notes, add_stats
 
+_UNJUDGED = 0xFF  # Not zero, and so not valid.
+
 
 class Ledger:
-    """What is known so far of each item. An item's first reason stands, whatever else is said."""
+    """What is known so far of each item.
 
-    __slots__ = ("_backend", "_faults", "_judged", "_notes", "_outcomes")
+    Each starts as unjudged, and only `accept` makes one valid. A later check can still reject it.
+    An item's first reason stands, whatever else is said.
+    """
+
+    __slots__ = ("_backend", "_faults", "_notes", "_outcomes")
 
     def __init__(self, size: int, backend: str) -> None:
         self._backend = backend
-        self._judged = bytearray(size)
-        self._faults = bytearray(size)
+        self._faults = bytearray([_UNJUDGED]) * size
         self._notes: Notes = None
         self._outcomes: list[Outcome] = []
 
     def reject(self, index: int, reason: Reason) -> None:
-        self._judged[index] = True
         self._record(index, Fault.MISMATCH, reason)  # The reason hides the fault.
 
     def accept(self, indices: Iterable[int]) -> None:
-        judged = self._judged
+        """These items' signatures have passed."""
+        faults = self._faults
         for index in indices:
-            judged[index] = True
+            if faults[index] == _UNJUDGED:
+                faults[index] = 0
 
     def adopt(self, indices: Sequence[int], inner: BatchResult) -> None:
         """Give these items the verdicts of another result, and count its work."""
         if len(indices) != len(inner):
             raise RuntimeError(f"{len(inner)} verdicts came back for {len(indices)} items")
-        self.accept(indices)
         self._outcomes.append(inner._outcome)
+        self.accept(compress(indices, inner))
         if not inner:
             for i in inner.invalid:
                 self._record(
@@ -45,15 +52,15 @@ class Ledger:
 
     def result(self, values: Iterable[object] | None = None) -> BatchResult:
         """`values` has an entry for each item. Those of the invalid items are dropped."""
-        if 0 in self._judged:
-            raise RuntimeError(f"item {self._judged.index(0)} was never judged")
+        if _UNJUDGED in self._faults:
+            raise RuntimeError(f"item {self._faults.index(_UNJUDGED)} was never judged")
         faults = bytes(self._faults)
         if values is not None:
             values = [None if fault else v for fault, v in zip(faults, values, strict=True)]
         return BatchResult(self._backend, (faults, *add_stats(self._outcomes)), self._notes, values)
 
     def _record(self, index: int, fault: int, note: Note) -> None:
-        if self._faults[index]:
+        if self._faults[index] not in (0, _UNJUDGED):
             return
         self._faults[index] = fault
         if note is not None:
