@@ -111,14 +111,16 @@ def v1(folder, quota):
         ("3:cpu,cpuacct:/a/b\n2:cpuset:/c", "/", v1("a/b", "-1") | v1("a", "400000"), 4),
         ("3:cpu:/docker/x/job", "/docker/x", v1(".", "800000") | v1("job", "200000"), 2),
         ("3:cpu:/", "/", v1(".", "-1"), None),
+        ("3:cpu:/a\\x2db/job", r"/a\134x2db", v1("job", "200000"), 2),
     ],
 )
 def test_the_cpu_quota_is_the_least_above_the_process(group, root, files, expected, tmp_path):
-    kind, mount = "cgroup2" if group.startswith("0::") else "cgroup", tmp_path / "mount"
+    kind, mount = "cgroup2" if group.startswith("0::") else "cgroup", tmp_path / "my mount"
     for name, text in files.items():
         (mount / name).parent.mkdir(parents=True, exist_ok=True)
         (mount / name).write_text(f"{text}\n")
     (tmp_path / "cgroup").write_text(f"{group}\n")
+    mount = str(mount).replace(" ", r"\040")
     (tmp_path / "mountinfo").write_text(
         f"20 1 8:1 / / rw - ext4 disk rw\n30 20 0:26 {root} {mount} rw shared:4 - {kind} x rw\n"
     )

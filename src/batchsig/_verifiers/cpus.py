@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -31,11 +32,16 @@ def _control_groups(process: Path) -> Iterator[Path]:
             groups["cgroup" if controllers else "cgroup2"] = Path(group)
     for line in os.fsdecode((process / "mountinfo").read_bytes()).splitlines():
         mount, _, source = line.partition(" - ")
-        root, folder = mount.split(" ")[3:5]
+        root, folder = map(_unescape, mount.split(" ")[3:5])
         if own := groups.get(source.partition(" ")[0]):
             # A container may see only part of the hierarchy, which starts at `root`.
             inside = own.relative_to(root) if own.is_relative_to(root) else Path()
             yield from (folder / level for level in (inside, *inside.parents))
+
+
+def _unescape(path: str) -> str:
+    """mountinfo writes a space, a tab, a line break and a backslash in octal."""
+    return re.sub(r"\\([0-7]{3})", lambda escape: chr(int(escape[1], 8)), path)
 
 
 def _quota_of(group: Path) -> int | None:
