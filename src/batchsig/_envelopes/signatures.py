@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from batchsig._verdicts import envelopes as why
 from batchsig._verdicts.envelopes import Refusal
 from batchsig._verdicts.ledger import Ledger
+from batchsig._verifiers.chunks import interruptible
 from batchsig._verifiers.verifier import BatchVerifier
 
 # A verifier, its key, message and signature, and the envelope's value. For what the core lacks
@@ -48,7 +49,7 @@ def judge_signatures(
 
 
 def _judge_singly(ledger: Ledger, items: Iterable[tuple[Any, ...]]) -> None:
-    for i, check, message, signature in items:
+    for i, check, message, signature in interruptible(items):
         try:
             check(message, signature)
         except Refusal as refusal:

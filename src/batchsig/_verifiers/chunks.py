@@ -11,6 +11,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeAlias, TypeVar
 
 from batchsig._inputs.spans import weigh
@@ -34,6 +35,9 @@ _SECONDS = {"avx512ifma": 15e-6, "avx2": 35e-6, "neon": 80e-6, "python": 1e-9}
 _PORTABLE_SECONDS = 170e-6
 # The papers' algorithms take about three times that, or this to the power of `sub_batch` if more.
 _GROWTH = {"montgomery": 1, "N": 1, "SP": 1.2, "S1'": 1.35, "S2'": 1.35, "S2": 1.55, "S1": 2.1}
+
+# In a helper thread: set once the caller no longer waits for the results.
+_abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 
 
 def most_items(settings: Settings, backend: str) -> int:
@@ -64,7 +68,16 @@ def map_chunks(work: Callable[[slice], _T], size: int, threads: int | None, load
     chunks = [chunk for share in shares for chunk in _lighten(share, load)]
     if helpers := _room_for_threads(min(threads, len(chunks)) - 1):
         return _map_on_threads(work, chunks, helpers)
-    return [work(chunk) for chunk in chunks]
+    return [work(chunk) for chunk in interruptible(chunks)]
+
+
+def interruptible(steps: Iterable[_T]) -> Iterator[_T]:
+    """Slow steps within a chunk. Ctrl-C reaches only the main thread; this passes it on."""
+    abandoned = _abandoned.get()
+    for step in steps:
+        if abandoned and abandoned.is_set():
+            raise InterruptedError("the call was interrupted")
+        yield step
 
 
 def _share(size: int, workers: int) -> list[slice]:
@@ -117,18 +130,25 @@ def _map_on_threads(work: Callable[[slice], _T], chunks: list[slice], helpers: i
                 errors[i] = error
                 pending.clear()
 
-    started = []
+    def help_out() -> None:
+        _abandoned.set(abandoned)
+        drain()
+
+    started, abandoned = [], threading.Event()
     try:
         for _ in range(helpers):
-            thread = threading.Thread(target=drain, name="batchsig")
+            thread = threading.Thread(target=copy_context().run, args=[help_out], name="batchsig")
             try:
                 thread.start()
             except RuntimeError:  # No more threads are to be had: those we have do the work.
                 break
             started.append(thread)
         drain()
+        for thread in started:
+            thread.join()
     finally:
-        pending.clear()  # After Ctrl-C, the others stop at the end of their chunks.
+        pending.clear()  # After Ctrl-C, the others stop at the end of their chunks, or before.
+        abandoned.set()
         for thread in started:
             thread.join()
     if errors:

@@ -3,24 +3,28 @@
 from collections.abc import Callable
 from typing import ClassVar
 
+from batchsig._arguments import check_integer
 from batchsig._engines.choice import choose_backend
 from batchsig._inputs.columns import as_column, check_length, read_cells
 from batchsig._verdicts.result import BatchResult, join_results
-from batchsig._verifiers.base import Verifier
+from batchsig._verifiers.base import BaseVerifier
 from batchsig._verifiers.chunks import load_of, map_chunks
 
+CACHE_BYTES = 64 << 20
 
-class EnvelopeVerifier(Verifier):
+
+class EnvelopeVerifier(BaseVerifier):
     """Reads columns, cuts them into chunks, and shares those among threads.
 
     A subclass keeps its keys in `BatchVerifier`s of one thread each, and holds no lock. It is then
     safe to share, fork and pickle.
     """
 
-    _MOST: ClassVar[int] = 8192  # Items in a chunk: about half a second's work, at the worst.
+    _MOST: ClassVar[int] = 8192  # Items in a chunk.
 
-    def __init__(self, threads: int | None) -> None:
+    def __init__(self, threads: int | None, cache_bytes: int = CACHE_BYTES) -> None:
         super().__init__(threads)
+        self._cache_bytes = check_integer("cache_bytes", cache_bytes, least=0)
         self._backend = choose_backend("auto")
 
     def _verify(self, judge: Callable[..., BatchResult], /, **arguments: object) -> BatchResult:

@@ -13,14 +13,14 @@ from batchsig._keys.public_key import KeyLike
 from batchsig._verdicts.ledger import Ledger
 from batchsig._verdicts.reasons import scheme_not_allowed
 from batchsig._verdicts.result import BatchResult, join_results
-from batchsig._verifiers.base import Verifier
+from batchsig._verifiers.base import BaseVerifier
 from batchsig._verifiers.chunks import MAX_CHUNK, load_of, map_chunks
 from batchsig._verifiers.items import Encoding, Items, copy_item
 from batchsig._verifiers.stream import Item
 from batchsig._verifiers.verifier import BatchVerifier, BytesColumn
 
 
-class MixedVerifier(Verifier):
+class MixedVerifier(BaseVerifier):
     """Verifies each signature under the scheme that its label names, if that scheme is allowed.
 
     Whoever chooses an item's label chooses among the allowed schemes, so allow only those that you
