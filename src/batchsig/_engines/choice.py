@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from types import FrameType
 
 from batchsig._arguments import choice
+from batchsig._compiled import LOAD_ERROR, core
 from batchsig._engines.contract import Engine
 from batchsig._schemes.arithmetic import Arithmetic, Point
 from batchsig._schemes.curves import Curve
@@ -23,24 +24,17 @@ __all__ = [
 
 _BACKENDS = ("auto", "avx512ifma", "avx2", "neon", "portable", "python")
 
-try:
-    from batchsig._engines import native
-    from batchsig._engines.native import keccak256
-except ImportError as error:
-    _LOAD_ERROR: str | None = str(error)
-
-    def keccak256(data: bytes) -> bytes:
-        from batchsig.reference import _keccak
-
-        return _keccak.keccak256(data)
-
+if LOAD_ERROR:
+    from batchsig.reference._keccak import keccak256
 else:
-    _LOAD_ERROR = None
+    from batchsig._engines import native
+
+    keccak256 = core.keccak256
 
 
 def backends() -> list[str]:
     """The back ends that this machine runs, fastest first. The last is always "python"."""
-    return ["python"] if _LOAD_ERROR else [*native.backends(), "python"]
+    return ["python"] if LOAD_ERROR else [*core.backends(), "python"]
 
 
 def choose_backend(name: str) -> str:
@@ -49,9 +43,9 @@ def choose_backend(name: str) -> str:
     available = backends()
     if name in available:
         return name
-    missing = f"batchsig's compiled core cannot be loaded ({_LOAD_ERROR})"
+    missing = f"batchsig's compiled core cannot be loaded ({LOAD_ERROR})"
     if name != "auto":
-        cause = missing if _LOAD_ERROR else "this machine does not run it"
+        cause = missing if LOAD_ERROR else "this machine does not run it"
         raise ValueError(
             word(
                 "{} is not available: {}; choose 'auto' or one of {}",
@@ -60,7 +54,7 @@ def choose_backend(name: str) -> str:
                 available,
             )
         )
-    if _LOAD_ERROR:
+    if LOAD_ERROR:
         warnings.warn(
             f"{missing}, so the far slower Python reference takes over; to build the core, "
             "install GCC or Clang and Python's headers, and reinstall batchsig",

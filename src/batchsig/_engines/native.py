@@ -4,25 +4,18 @@ from collections.abc import Sequence
 from functools import cache
 from typing import cast
 
-import batchsig._core as _core  # A missing core is then named as such, not as a circular import.
-from batchsig._core import keccak256
-from batchsig._inputs.buffers import Column
+from batchsig._compiled import core
+from batchsig._inputs.buffers import ByteStrings
 from batchsig._schemes.arithmetic import Point
 from batchsig._schemes.curves import Curve
 from batchsig._schemes.settings import Settings
 from batchsig._verdicts.faults import AgreementFailure, Fault, Subject
 
-__all__ = ["NativeArithmetic", "NativeEngine", "backends", "keccak256"]
-
-
-def backends() -> list[str]:
-    return _core.backends()
-
 
 @cache
-def context(curve: Curve, backend: str, one_lane: bool = False) -> _core.Context:
+def context(curve: Curve, backend: str, one_lane: bool = False) -> core.Context:
     """The curve's kernels and its generator's table, which all verifiers share."""
-    return _core.Context(
+    return core.Context(
         curve.model,
         curve.modulus,
         curve.a % curve.modulus,
@@ -38,7 +31,7 @@ def context(curve: Curve, backend: str, one_lane: bool = False) -> _core.Context
     )
 
 
-class NativeEngine(_core.Engine):
+class NativeEngine(core.Engine):
     def __init__(self, settings: Settings, backend: str) -> None:
         super().__init__(
             context(settings.curve, backend),
@@ -57,8 +50,8 @@ class NativeEngine(_core.Engine):
     def shared_secrets(
         self,
         private_keys: Sequence[bytes],
-        public_keys: Column,
-        certificates: Sequence[Column],
+        public_keys: ByteStrings,
+        certificates: Sequence[ByteStrings],
         open_signs: bool,
     ) -> bytes:
         issuers, messages, signatures = certificates

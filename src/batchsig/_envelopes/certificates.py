@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.serialization import Encoding
 from cryptography.utils import CryptographyDeprecationWarning
 
 from batchsig._envelopes.reading import MIB, TEXT, as_bytes
+from batchsig._inputs.der import span
 from batchsig._keys.objects import read_key_object
 from batchsig._verdicts import envelopes as why
 from batchsig._verdicts.envelopes import Refusal
@@ -45,15 +46,6 @@ def load(item: object, noun: str) -> tuple[x509.Certificate, bytes]:
     return item, as_bytes(item.public_bytes(Encoding.DER), noun, MAX_CERTIFICATE)
 
 
-def _contents(der: bytes, at: int) -> tuple[int, int]:
-    """Where the contents of the element at this position start and end."""
-    start, length = at + 2, der[at + 1]
-    if length >= 0x80:
-        start += length - 0x80
-        length = int.from_bytes(der[at + 2 : start])
-    return start, start + length
-
-
 class Parts(NamedTuple):
     signed: bytes
     algorithm: bytes  # As the signed part names it.
@@ -63,16 +55,16 @@ class Parts(NamedTuple):
 
 
 def cut(der: bytes) -> Parts:
-    start = _contents(der, 0)[0]
-    at, end = _contents(der, start)
+    start = span(der, 0)[0]
+    at, end = span(der, start)
     if der[at] == _VERSION_TAG:
-        at = _contents(der, at)[1]
-    algorithm_at = _contents(der, at)[1]
-    issuer_at = _contents(der, algorithm_at)[1]
-    validity_at = _contents(der, issuer_at)[1]
+        at = span(der, at)[1]
+    algorithm_at = span(der, at)[1]
+    issuer_at = span(der, algorithm_at)[1]
+    validity_at = span(der, issuer_at)[1]
     algorithm, signature = der[algorithm_at:issuer_at], None
     if der.startswith(algorithm, end):
-        bits = _contents(der, end + len(algorithm))[0]
+        bits = span(der, end + len(algorithm))[0]
         signature = None if der[bits] else der[bits + 1 :]
     return Parts(der[start:end], algorithm, der[issuer_at:validity_at], validity_at, signature)
 
@@ -84,8 +76,8 @@ class Issuer:
 
     def __init__(self, certificate: x509.Certificate, der: bytes) -> None:
         self._certificate = certificate
-        at = _contents(der, cut(der).validity_at)[1]
-        self.subject = der[at : _contents(der, at)[1]]
+        at = span(der, cut(der).validity_at)[1]
+        self.subject = der[at : span(der, at)[1]]
         try:
             curve, self.key = read_key_object(certificate.public_key())
         except MalformedKeyError:

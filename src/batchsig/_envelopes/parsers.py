@@ -1,8 +1,11 @@
 """The core's parsers of envelopes or, without the core, their twins."""
 
-__all__ = ["check_event", "outline_json", "read_transaction", "split_token"]
+from batchsig._compiled import LOAD_ERROR, core
 
-try:
-    from batchsig._core import check_event, outline_json, read_transaction, split_token
-except ImportError:
-    from batchsig._envelopes.twins import check_event, outline_json, read_transaction, split_token
+if LOAD_ERROR:
+    from batchsig._envelopes import twins as core  # type: ignore[no-redef]
+
+check_event = core.check_event
+outline_json = core.outline_json
+read_transaction = core.read_transaction
+split_token = core.split_token

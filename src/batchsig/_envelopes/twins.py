@@ -9,19 +9,20 @@ from typing import Any, TypeAlias
 
 from batchsig._engines.choice import keccak256
 from batchsig._envelopes import rlp
+from batchsig._inputs.encodings import from_base64url
 
 
 def split_token(token: bytes) -> tuple[bytes, bytes, bytes, bytes] | None:
     """A compact JWS's header, payload, signed text and signature. None unless it is canonical."""
     try:
-        header, payload, signature = map(_from_base64url, token.split(b".", 2))
+        header, payload, signature = map(_canonical, token.split(b".", 2))
     except ValueError:
         return None
     return header, payload, token.rpartition(b".")[0], signature
 
 
-def _from_base64url(text: bytes) -> bytes:
-    data = base64.urlsafe_b64decode(text + b"==")
+def _canonical(text: bytes) -> bytes:
+    data = from_base64url(text.decode())
     if base64.urlsafe_b64encode(data).rstrip(b"=") != text:
         raise ValueError("the base64url is not canonical")
     return data

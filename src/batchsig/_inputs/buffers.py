@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 BytesLike: TypeAlias = bytes | bytearray | memoryview
 
 # None is a null. A key is SEC1 or bare x then y for ECDSA, and 32 bytes otherwise.
-Column: TypeAlias = Sequence[bytes | None]
+ByteStrings: TypeAlias = Sequence[bytes | None]
+Column: TypeAlias = ByteStrings
 
 
 def view_of(value: Any) -> memoryview | None:

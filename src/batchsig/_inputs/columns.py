@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence, ValuesView
 from collections.abc import Set as AbstractSet
 from typing import Any
 
-from batchsig._inputs.buffers import Column, is_byte_string, view_of
+from batchsig._inputs.buffers import ByteStrings, is_byte_string, view_of
 from batchsig._inputs.cells import library_of, read_bytes, read_cell
 from batchsig._inputs.spans import in_place, plain
 
@@ -82,7 +82,7 @@ def read_cells(values: Iterable[object]) -> list[Any]:
     return [value if type(value) in (bytes, str) else read_cell(value) for value in values]
 
 
-def read_column(values: Sequence[Any], argument: str, start: int) -> Column:
+def read_column(values: Sequence[Any], argument: str, start: int) -> ByteStrings:
     """Messages or signatures for an engine. The first is the caller's number `start`."""
     if plain(values):
         return values

@@ -5,10 +5,12 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import base58
 
+from batchsig._inputs.columns import read_cells
+from batchsig._inputs.spans import plain
 from batchsig._wording import Option, Wording
 
 _ALPHABETS = {
@@ -18,7 +20,7 @@ _ALPHABETS = {
     "base64url": "0-9a-zA-Z_-",
 }
 _BASE58_LIMIT = 1 << 16  # Characters. Decoding takes quadratic time.
-_FROM_URL = bytes.maketrans(b"-_+/", b"+/!!")
+_FROM_URL, _FROM_EITHER = bytes.maketrans(b"-_+/", b"+/!!"), bytes.maketrans(b"-_", b"+/")
 # Unlike `split`, `translate` makes no object for each word of a long text.
 _NO_SPACES = dict.fromkeys(filter(lambda code: chr(code).isspace(), range(0x3001)))
 
@@ -31,13 +33,14 @@ def _bare_base64(text: str) -> bytes:
     return binascii.a2b_base64(text + "=" * (-len(text) % 4), strict_mode=True)
 
 
-def _bare_base64url(text: str) -> bytes:
-    padding = b"=" * (-len(text) % 4)
-    return binascii.a2b_base64(text.encode().translate(_FROM_URL) + padding, strict_mode=True)
+def from_base64url(text: str, *, either_alphabet: bool = False) -> bytes:
+    """With or without padding, but with no white space. `either_alphabet` admits + and / too."""
+    digits = text.encode().rstrip(b"=").translate(_FROM_EITHER if either_alphabet else _FROM_URL)
+    return binascii.a2b_base64(digits + b"=" * (-len(digits) % 4), strict_mode=True)
 
 
 # These take no spaces, and are quick.
-_BARE = {"hex": _bare_hex, "base64": _bare_base64, "base64url": _bare_base64url}
+_BARE = {"hex": _bare_hex, "base64": _bare_base64, "base64url": from_base64url}
 
 
 def _hex(text: str) -> bytes:
@@ -91,6 +94,35 @@ DECODERS: dict[str, Callable[[str], bytes]] = {
     "base58": _base58,
     "text": _text,
 }
+
+
+class Decoding(NamedTuple):
+    """How the text of one column holds bytes."""
+
+    encoding: str
+    keep: Callable[[str], bool] | None = None  # Text to leave as it is. No encoding could give it.
+    field: str | None = None  # Whose option a hint names.
+
+
+def decode_columns(
+    columns: Sequence[Sequence[Any]], decodings: Sequence[Decoding | None]
+) -> tuple[list[Sequence[Any]], dict[int, tuple[int, str]]]:
+    """Decode each `str` in the columns that have a decoding. A cell that fails becomes None.
+
+    Also returns, by row, the first column that fails and the cause. A column of one cell stands for
+    all rows.
+    """
+    decoded, rows = list(columns), max(map(len, columns))
+    failures: dict[int, tuple[int, str]] = {}
+    for at, (cells, decoding) in enumerate(zip(columns, decodings, strict=True)):
+        if decoding is None or plain(cells):
+            continue
+        decoded[at], causes = decode_column(read_cells(cells), *decoding)
+        if causes and len(cells) == 1:
+            causes = dict.fromkeys(range(rows), causes[0])
+        for row, cause in causes.items():
+            failures.setdefault(row, (at, cause))
+    return decoded, failures
 
 
 def decode_column(

@@ -1,41 +1,59 @@
 """Columns that the core reads where they lie. Without the core, there are none."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from batchsig._compiled import LOAD_ERROR, core
 from batchsig._inputs.buffers import is_masked, view_of
 
-__all__ = ["in_place", "plain", "weigh"]
+# No verifier takes an item past either of these, so weighing need not go on.
+HEAVIEST, DEEPEST = 64 << 20, 128
 
-try:
-    from batchsig._core import Spans, plain, weigh_strings
-except ImportError:
-    _HAS_CORE = False
 
-    def plain(column: object, lengths: tuple[int, ...] = ()) -> bool:
-        return isinstance(column, list | tuple) and all(
-            type(item) is bytes and (not lengths or len(item) in lengths) for item in column
-        )
-else:
-    _HAS_CORE = True
+def _plain(column: object, lengths: tuple[int, ...] = ()) -> bool:
+    """Whether an engine can take the column as it is. Each value must have one of any `lengths`."""
+    return isinstance(column, list | tuple) and all(
+        type(item) is bytes and (not lengths or len(item) in lengths) for item in column
+    )
+
+
+plain = _plain if LOAD_ERROR else core.plain
 
 
 def weigh(column: Sequence[Any], start: int, stop: int) -> int:
-    """The bytes in the strings and buffers among these entries of a tuple, or of `in_place`."""
-    if _HAS_CORE and (total := weigh_strings(column, start, stop)) is not None:
+    """The sum of `weigh_item` over these entries of a tuple, or of `in_place`."""
+    if not LOAD_ERROR and (total := core.weigh_strings(column, start, stop)) is not None:
         return total
     values = column[start:stop]
-    # Key objects and dicts are many, and it is slow to find that one is no buffer.
+    # Key objects are many, and it is slow to find that one is no buffer.
     kinds = dict(zip(map(type, values), values, strict=True))
-    heavy = {kind for kind, value in kinds.items() if _size(value) is not None}
-    return sum(_size(value) or 0 for value in values if type(value) in heavy) if heavy else 0
+    heavy = {kind for kind, value in kinds.items() if _members(value) is not None or view_of(value)}
+    heavy |= {kind for kind in kinds if issubclass(kind, bytes | str)}
+    return sum(weigh_item(value) for value in values if type(value) in heavy) if heavy else 0
 
 
-def _size(value: object) -> int | None:
-    if isinstance(value, bytes | str):
-        return len(value)
-    view = view_of(value)
-    return None if view is None else view.nbytes
+def weigh_item(item: object) -> int:
+    """The length of a string or a buffer. A dict or a list weighs nearly as much as its JSON."""
+    if isinstance(item, (bytes, str)):
+        return len(item)
+    total, pending = 0, [(item, 0)]
+    while pending and total < HEAVIEST:
+        value, depth = pending.pop()
+        if isinstance(value, (bytes, str)):
+            total += len(value)
+        elif (members := _members(value)) is not None:
+            total += HEAVIEST if depth == DEEPEST else 2 * len(members)
+            pending += [(member, depth + 1) for member in members]
+        elif (view := view_of(value)) is not None:
+            total += view.nbytes
+    return total
+
+
+def _members(value: Any) -> Collection[object] | None:
+    if isinstance(value, Mapping):
+        return [*value, *value.values()]
+    is_array = getattr(value, "ndim", 0) and getattr(value, "dtype", None) == "O"
+    return value if is_array or isinstance(value, list | tuple) else None
 
 
 def in_place(column: Any) -> Sequence[Any] | None:
@@ -43,11 +61,11 @@ def in_place(column: Any) -> Sequence[Any] | None:
 
     Raises `TypeError` for Arrow data of another type.
     """
-    if not _HAS_CORE or is_masked(column):
+    if LOAD_ERROR or is_masked(column):
         return None
     for export in ("__arrow_c_array__", "__arrow_c_stream__"):
         if hasattr(column, export):
-            return Spans.from_arrow(getattr(column, export)())
+            return core.Spans.from_arrow(getattr(column, export)())
     view = view_of(column)
     if (
         view
@@ -56,5 +74,5 @@ def in_place(column: Any) -> Sequence[Any] | None:
         and view.strides
         and view.strides[1] == view.itemsize == 1
     ):
-        return Spans.from_matrix(view)
+        return core.Spans.from_matrix(view)
     return None

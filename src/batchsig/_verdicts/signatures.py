@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from batchsig._inputs import der
 from batchsig._schemes.options import conflict
 from batchsig._schemes.settings import Settings
 from batchsig._schemes.table import FORMATS
@@ -59,19 +60,16 @@ def _schnorr_flaw(settings: Settings, signature: Excerpt) -> str | None:
 
 
 def _der_numbers(signature: bytes) -> tuple[int, int] | None:
-    """Where the tags of r and s are, if the signature begins like DER."""
-    start = _DER_START.match(signature)
-    if start is None:
+    """Where the contents of r and s start, if the signature begins like DER."""
+    if not _DER_START.match(signature):
         return None
-    r = start.end()
-    s = r + 2 + int.from_bytes(signature[r + 1 : r + 2])
-    return (r, s) if signature[s : s + 1] == b"\x02" else None
+    r, s = der.span(signature, der.span(signature)[0])
+    return (r, der.span(signature, s)[0]) if signature[s : s + 1] == der.INTEGER else None
 
 
 def _der_size(signature: bytes) -> int | None:
     """The size that the signature claims to have, if it begins like DER."""
-    tags = _der_numbers(signature)
-    return None if tags is None else tags[0] + signature[tags[0] - 1]
+    return der.span(signature)[1] if _der_numbers(signature) else None
 
 
 def der_flaw(signature: Excerpt) -> str | None:
@@ -82,8 +80,8 @@ def der_flaw(signature: Excerpt) -> str | None:
         return "one byte follows the DER, as Bitcoin's sighash type does; remove it"
     if extra:
         return f"{extra} bytes follow the DER; remove them" if extra > 0 else "it is cut short"
-    for name, tag in zip("rs", _der_numbers(data) or (), strict=False):
-        if data[tag + 2 : tag + 3] >= b"\x80":
+    for name, start in zip("rs", _der_numbers(data) or (), strict=False):
+        if data[start : start + 1] >= b"\x80":
             return f"DER reads {name} as negative: the signer left out the zero byte before it"
     return None
 

@@ -1,0 +1,21 @@
+"""Walks DER, whose elements are each a tag of one byte, a length and the contents: X.690."""
+
+INTEGER, BIT_STRING, OCTET_STRING, OID, SEQUENCE = b"\x02", b"\x03", b"\x04", b"\x06", b"\x30"
+
+
+def span(data: bytes, at: int = 0) -> tuple[int, int]:
+    """Where the element at `at` says that its contents start and end. Nothing is checked."""
+    start, length = at + 2, data[at + 1] if at + 1 < len(data) else 0
+    if length >= 0x80:
+        start += length - 0x80
+        length = int.from_bytes(data[at + 2 : start])
+    return start, start + length
+
+
+def take(data: bytes, tag: bytes) -> tuple[bytes, bytes] | None:
+    """The first element's contents, and what follows it. None unless it is strict and has `tag`."""
+    start, end = span(data)
+    if not data.startswith(tag) or end > len(data):
+        return None
+    is_minimal = data[1] < 0x80 or (end - start >= 0x80 and data[2] != 0)
+    return (data[start:end], data[end:]) if is_minimal else None
