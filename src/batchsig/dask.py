@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from cryptography.hazmat.primitives.serialization import Encoding
 
-from batchsig import BatchVerifier, MixedVerifier, PublicKey
+from batchsig import BatchVerifier, PublicKey
 from batchsig._extras import require
 from batchsig._inputs.encodings import BINARY_ENCODINGS, DECODERS
+from batchsig._kinds import KINDS, Kind
 from batchsig._rows.chunks import Chunk
 from batchsig._rows.judge import Judge
-from batchsig._rows.table import Field
-from batchsig._verifiers.base import Verifier
+from batchsig._rows.table import Selector
 
 require("dask", "batchsig.dask")
 
@@ -20,12 +20,13 @@ if TYPE_CHECKING:
     import dask.dataframe as dd
     import pandas as pd
 
+
 __all__ = ["verify"]
 
 
 def verify(
     frame: "dd.DataFrame",
-    verifier: Verifier,
+    verifier: Any,
     *,
     key: object = None,
     key_field: str = "public_key",
@@ -60,7 +61,8 @@ def verify(
             f"frame must be a Dask DataFrame, not {type(frame).__name__}; "
             "pass the columns of any other table to verifier.verify()"
         )
-    if not isinstance(verifier, Verifier):
+    kind = next((each for each in KINDS if isinstance(verifier, each.verifier_class())), None)
+    if kind is None:
         raise TypeError(f"verifier must be one of batchsig's, not {type(verifier).__name__}")
     for name, value, known in (
         ("encoding", encoding, BINARY_ENCODINGS),
@@ -68,52 +70,49 @@ def verify(
     ):
         if value is not None and value not in known:
             raise ValueError(f"{name} must be one of {', '.join(known)}, not {value!r}")
-    if isinstance(verifier, BatchVerifier | MixedVerifier):
-        fields = [
-            Field("key", key_field, encoding),
-            Field("message", message_field, message_encoding or encoding),
-            Field("signature", signature_field, encoding),
-            *[Field("scheme", scheme_field)] * isinstance(verifier, MixedVerifier),
-        ]
-    else:
-        role, *others = verifier._ITEM
-        fields = [Field(role, field or role, encoding)]
-        fields += [Field(other, issuer_field, encoding) for other in others]
-    fixed = _for_all_rows(verifier, fields, key=key, issuer=issuer, now=now)
-    fields = [each for each in fields if each.argument not in fixed]
+    names = {
+        "key_field": key_field,
+        "message_field": message_field,
+        "signature_field": signature_field,
+        "scheme_field": scheme_field,
+        "issuer_field": issuer_field,
+        "field": field,
+    }
+    encodings = {"message": message_encoding or encoding}
+    fixed = _for_all_rows(verifier, kind, key=key, issuer=issuer, now=now)
+    fields = [
+        Selector(role, names[role.option] or role.column, encodings.get(role.name, encoding))
+        for role in kind.roles
+        if role.argument not in fixed
+    ]
     for each in fields:
         if each.name not in frame.columns:
             raise ValueError(
-                f"no column {each.name!r} among {list(frame.columns)}; pass {each.option}="
+                f"no column {each.name!r} among {list(frame.columns)}; pass {each.role.option}="
             )
+    judge = Judge(partial(verifier.verify, **fixed), kind, fields)
     verdicts: dd.Series = frame[list(dict.fromkeys(each.name for each in fields))].map_partitions(
-        _verify_partition, Judge(partial(verifier.verify, **fixed), fields), meta=("valid", bool)
+        _verify_partition, judge, meta=("valid", bool)
     )
     return verdicts
 
 
-def _for_all_rows(
-    verifier: Verifier, fields: list[Field], *, key: object, issuer: Any, now: object
-) -> dict[str, object]:
+def _for_all_rows(verifier: Any, kind: Kind, **given: Any) -> dict[str, object]:
     """The arguments of `verify` that are not columns, in forms that can be pickled."""
-    roles = {field.role for field in fields}
-    for name, value, role in (
-        ("key", key, "key"),
-        ("issuer", issuer, "issuer"),
-        ("now", now, "token"),
-    ):
-        if value is not None and role not in roles:
+    arguments = {role.name: role.argument for role in kind.roles if role.shared}
+    arguments |= {name: name for name in kind.options}
+    given = {name: value for name, value in given.items() if value is not None}
+    for name in given:
+        if name not in arguments:
             raise ValueError(f"{name} has no effect on a {type(verifier).__name__}; leave it out")
-    if key is not None and isinstance(verifier, BatchVerifier):
-        key = PublicKey(verifier.scheme, key)
-    if hasattr(issuer, "public_bytes"):
-        issuer = issuer.public_bytes(Encoding.DER)
-    given = {"public_keys": key, "issuers": issuer, "now": now}
-    return {name: value for name, value in given.items() if value is not None}
+    if "key" in given and isinstance(verifier, BatchVerifier):
+        given["key"] = PublicKey(verifier.scheme, given["key"])
+    if hasattr(given.get("issuer"), "public_bytes"):
+        given["issuer"] = given["issuer"].public_bytes(Encoding.DER)
+    return {arguments[name]: value for name, value in given.items()}
 
 
 def _verify_partition(partition: "pd.DataFrame", judge: Judge) -> "pd.Series[bool]":
-    import numpy as np
     import pandas as pd
 
     columns = [
@@ -121,15 +120,10 @@ def _verify_partition(partition: "pd.DataFrame", judge: Judge) -> "pd.Series[boo
     ]
     for field, cells in zip(judge.fields, columns, strict=True):
         # Dask may have turned bytes into text, so to guess at hex could verify another message.
-        if (
-            not field.encoding
-            and field.role in ("message", "signature")
-            and str in map(type, cells)
-        ):
+        if not field.encoding and field.role.bytes_only and str in map(type, cells):
             raise TypeError(
                 f"column {field.name!r} holds text; pass encoding= or message_encoding=, or if it "
                 "held bytes, set Dask's dataframe.convert-string to False"
             )
-    valid = np.ones(len(partition), bool)
-    valid[[finding.offset for finding in judge(Chunk(judge.fields).add(columns)).invalid]] = False
-    return pd.Series(valid, partition.index, name="valid")
+    valid = judge(Chunk(judge.fields).add(columns)).valid
+    return pd.Series(valid, partition.index, bool, "valid")

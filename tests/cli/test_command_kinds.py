@@ -186,6 +186,7 @@ def test_any_chain(verify):
         ("--kind jwt --algorithms ES256 --key input", "no key can verify"),
         (f"{JWT} --now 2025-01-31T12:00", "neither seconds"),
         (f"{JWT} --scheme P-256", "--scheme has no effect with --kind jwt"),
+        (f"{JWT} --now -5", "Error: --now"),
         ("--kind ethereum", "Missing option '--chain-id'"),
         ("--kind x509 --issuer jwks", "--issuer jwks: "),
         ("--kind x509 --issuer ca --issuer-field a", "not both"),
@@ -304,3 +305,24 @@ def test_dask_takes_several_schemes():
     frame = dd.from_pandas(pd.DataFrame(mixed_rows(), columns=["scheme", *FIELDS]), npartitions=2)
     verdicts = batchsig.dask.verify(frame, MixedVerifier(["P-256", "Ed25519"]), encoding="hex")
     assert verdicts.compute().tolist() == [True, False, True, False, False, False, False]
+
+
+def test_a_row_without_a_verdict_is_never_valid(verify, tmp_path, monkeypatch):
+    whole = EventVerifier.verify
+    monkeypatch.setattr(EventVerifier, "verify", lambda self, events: whole(self, events[:1]))
+    lines = list(map(json.dumps, EVENTS))
+    done = verify("\n".join(lines), "--kind nostr --output out.csv")
+    assert (done.status, done.out, (tmp_path / "out.csv").exists()) == (2, "", False)
+    frame = dd.from_pandas(pd.DataFrame({"event": lines}), npartitions=1)
+    with pytest.raises(RuntimeError, match="do not fit"):
+        batchsig.dask.verify(frame, EventVerifier()).compute(scheduler="synchronous")
+
+
+def test_a_row_is_valid_by_its_verdict_and_not_by_the_lack_of_a_reason(verify, monkeypatch):
+    monkeypatch.setattr(batchsig.BatchResult, "invalid", [])
+    lines = list(map(json.dumps, EVENTS))
+    assert verify("\n".join(lines), "--kind nostr --output out.csv").status == 1
+    assert pd.read_csv("out.csv")["valid"].tolist() == [True, False, True]
+    frame = dd.from_pandas(pd.DataFrame({"event": lines}), npartitions=1)
+    verdicts = batchsig.dask.verify(frame, EventVerifier()).compute(scheduler="synchronous")
+    assert verdicts.tolist() == [True, False, True]

@@ -33,8 +33,9 @@ from support.files import (
 )
 from support.matrix import FREE_THREADED
 
+from batchsig._kinds import SIGNATURE
 from batchsig._rows import parquet as parquet_reader
-from batchsig._rows.table import Field
+from batchsig._rows.table import Selector
 
 RECORDS = [json.loads(line) for line in json_lines().splitlines()]
 HEADER, *LINES = table().splitlines()
@@ -416,7 +417,7 @@ def test_memory_is_about_three_times_the_largest_row(verify, form):
 def test_a_large_value_that_parquet_stores_once_is_read_a_few_rows_at_a_time(tmp_path):
     column = pa.DictionaryArray.from_arrays([0] * 100, [bytes(1 << 20)])
     pq.write_table(pa.table({"message": column}), tmp_path / "a", store_schema=False)
-    fields = [Field("message", "message")]
+    fields = [Selector(SIGNATURE.roles[1], "message")]
     (part,) = parquet_reader.plan(str(tmp_path / "a"), fields, print)
     sizes = [len(chunk.columns[0]) for chunk in parquet_reader.read(part, fields)]
     assert (sum(sizes), max(sizes)) == (100, 15)

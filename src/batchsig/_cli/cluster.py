@@ -1,4 +1,4 @@
-"""Runs the parts of a Parquet data set on a Dask cluster."""
+"""Runs the splits of a Parquet data set on a Dask cluster."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -12,13 +12,13 @@ from batchsig._rows import parquet
 from batchsig._rows.judge import Findings, Judge
 from batchsig._rows.table import InputError
 
-_PARTS_PER_THREAD = 4  # In flight: enough to keep workers busy, without piling up results.
+_SPLITS_PER_THREAD = 4  # In flight: enough to keep workers busy, without piling up results.
 
 
 def verify_on_cluster(
-    address: str, parts: Sequence[parquet.Part], judge: Judge
-) -> Iterator[tuple[parquet.Part, list[Findings]]]:
-    """Yield each part once, in order. Dask runs again whatever a lost worker held."""
+    address: str, splits: Sequence[parquet.Split], judge: Judge
+) -> Iterator[tuple[parquet.Split, list[Findings]]]:
+    """Yield each split once, in order. Dask runs again whatever a lost worker held."""
     try:
         client: Any = distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
@@ -26,15 +26,15 @@ def verify_on_cluster(
     with client:
         if not client.nthreads():
             note(f"waiting for workers to join {address}")
-        waiting = deque(parts)
-        running: deque[tuple[parquet.Part, Any]] = deque()
+        waiting = deque(splits)
+        running: deque[tuple[parquet.Split, Any]] = deque()
         try:
             while waiting or running:
-                window = _PARTS_PER_THREAD * max(1, sum(client.nthreads().values()))
+                window = _SPLITS_PER_THREAD * max(1, sum(client.nthreads().values()))
                 while waiting and len(running) < window:
-                    part = waiting.popleft()
-                    running.append((part, client.submit(parquet.verify, part, judge, pure=False)))
-                part, future = running.popleft()
-                yield part, future.result()
+                    split = waiting.popleft()
+                    running.append((split, client.submit(parquet.verify, split, judge, pure=False)))
+                split, future = running.popleft()
+                yield split, future.result()
         except (distributed.KilledWorker, CancelledError, OSError) as error:
             raise InputError(f"the cluster at {address} failed: {error}") from None

@@ -2,20 +2,22 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import click
 
-from batchsig import BatchResult, BatchVerifier, MixedVerifier, PublicKey, ReasonCode
+from batchsig import BatchVerifier, MixedVerifier, PublicKey, ReasonCode
 from batchsig._cli.terminal import Failure, as_flag
 from batchsig._inputs.encodings import DECODERS
 from batchsig._keys.containers import is_key_text
+from batchsig._kinds import ETHEREUM, JWT, MIXED, NOSTR, SIGNATURE, X509, Kind
 from batchsig._rows.judge import Judge
-from batchsig._rows.table import Field
+from batchsig._rows.table import Selector
 from batchsig._schemes.table import find_scheme
 from batchsig._wording import Option, Wording
 
@@ -43,38 +45,35 @@ class _Flags(dict[str, Any]):
         if one in self and other in self:
             raise ValueError(Wording("pass ", Option(one), " or ", Option(other), ", not both"))
 
-    def envelope(self, role: str, encoding: str | None = None, *, alone: bool = True) -> Field:
-        bare = alone and "field" not in self
-        return Field(role, self.pop("field", role), encoding, bare)
+    def select(self, kind: Kind, encoding: str | None = None) -> list[Selector]:
+        """Where the rows have the values that no flag gives for all."""
+        fields = []
+        for role in kind.roles:
+            if role.shared and role.name in self:
+                self.refuse_both(role.name, role.option)
+                continue
+            bare = role.option == "field" and "field" not in self
+            own = self.pop(f"{role.name}_encoding", encoding) if role.own_encoding else encoding
+            fields.append(Selector(role, self.pop(role.option, role.column), own, bare))
+        return fields if len(fields) == 1 else [each._replace(bare=False) for each in fields]
 
 
-_Plan: TypeAlias = tuple[Callable[..., BatchResult], list[Field]]
-
-
-def _signatures(flags: _Flags) -> _Plan:
-    flags.refuse_both("key", "key_field")
+def _signatures(flags: _Flags) -> Judge:
     flags.refuse_both("key", "scheme_field")
     scheme, encoding = flags.required("scheme"), flags.pop("encoding", "hex")
-    fields = [
-        Field(role, flags.pop(f"{role}_field", name), flags.pop(f"{role}_encoding", encoding))
-        for role, name in {
-            "key": "public_key",
-            "message": "message",
-            "signature": "signature",
-        }.items()
-    ]
     options, threads = flags.take(*_VERIFIER_OPTIONS), flags.pop("threads", None)
     if "scheme_field" in flags:
         mixed = MixedVerifier(_by_scheme(split_list(scheme), options), threads=threads)
-        return mixed.verify, [*fields, Field("scheme", flags.pop("scheme_field"))]
+        return Judge(mixed.verify, MIXED, flags.select(MIXED, encoding))
     if "," in scheme:
         raise ValueError(Wording("several schemes need ", Option("scheme_field")))
     verifier = BatchVerifier(scheme, threads=threads, **options)
+    fields = flags.select(SIGNATURE, encoding)
     if "key" not in flags:
-        return verifier.verify, fields
+        return Judge(verifier.verify, SIGNATURE, fields)
     with _blaming("key", path := flags.pop("key")):
-        key = PublicKey(scheme, _read_key(path, fields[0].encoding))
-    return partial(verifier.verify, key), fields[1:]
+        key = PublicKey(scheme, _read_key(path, flags.pop("key_encoding", encoding)))
+    return Judge(partial(verifier.verify, key), SIGNATURE, fields)
 
 
 def _by_scheme(names: list[str], options: dict[str, Any]) -> dict[str, BatchVerifier]:
@@ -95,41 +94,32 @@ def _by_scheme(names: list[str], options: dict[str, Any]) -> dict[str, BatchVeri
     }
 
 
-def _tokens(flags: _Flags) -> _Plan:
-    from batchsig.jwt import TokenVerifier
-
+def _tokens(flags: _Flags) -> Judge:
     options = flags.take("issuer", "leeway", "require", "threads")
     options |= {"algorithms": flags.required("algorithms"), "audience": flags.pop("audience", None)}
     with _blaming("key", path := flags.required("key")):
         keys = _read_key(path, None)
-    verifier = TokenVerifier(keys, **options)
-    return partial(verifier.verify, **flags.take("now")), [flags.envelope("token")]
+    verify = partial(JWT.verifier_class()(keys, **options).verify, **flags.take(*JWT.options))
+    verify([])  # It refuses a time out of range.
+    return Judge(verify, JWT, flags.select(JWT))
 
 
-def _transactions(flags: _Flags) -> _Plan:
-    from batchsig.ethereum import TransactionVerifier
-
-    chain = flags.required("chain_id")
-    verifier = TransactionVerifier(
-        None if chain == "any" else chain, **flags.take("low_s", "threads")
-    )
-    return verifier.verify, [flags.envelope("transaction", flags.pop("encoding", None))]
+def _transactions(flags: _Flags) -> Judge:
+    chain, options = flags.required("chain_id"), flags.take("low_s", "threads")
+    verifier = ETHEREUM.verifier_class()(None if chain == "any" else chain, **options)
+    return Judge(verifier.verify, ETHEREUM, flags.select(ETHEREUM, flags.pop("encoding", None)))
 
 
-def _events(flags: _Flags) -> _Plan:
-    from batchsig.nostr import EventVerifier
+def _events(flags: _Flags) -> Judge:
+    verifier = NOSTR.verifier_class()(**flags.take("threads"))
+    return Judge(verifier.verify, NOSTR, flags.select(NOSTR))
 
-    return EventVerifier(**flags.take("threads")).verify, [flags.envelope("event")]
 
-
-def _certificates(flags: _Flags) -> _Plan:
-    from batchsig.x509 import CertificateVerifier
-
-    flags.refuse_both("issuer", "issuer_field")
-    verifier, encoding = CertificateVerifier(**flags.take("threads")), flags.pop("encoding", "hex")
+def _certificates(flags: _Flags) -> Judge:
+    verifier = X509.verifier_class()(**flags.take("threads"))
+    fields = flags.select(X509, encoding := flags.pop("encoding", "hex"))
     if "issuer" not in flags:
-        issuers = Field("issuer", flags.pop("issuer_field", "issuer"), encoding)
-        return verifier.verify, [flags.envelope("certificate", encoding, alone=False), issuers]
+        return Judge(verifier.verify, X509, fields)
     path, *others = flags.pop("issuer")
     if others:
         raise ValueError(Wording("pass one ", Option("issuer"), ", or ", Option("issuer_field")))
@@ -138,15 +128,15 @@ def _certificates(flags: _Flags) -> _Plan:
         check = verifier.verify([issuer], issuer).reason(0)
         if check and check.code is ReasonCode.ISSUER_ENCODING:
             raise ValueError(check.message)
-    return partial(verifier.verify, issuers=issuer), [flags.envelope("certificate", encoding)]
+    return Judge(partial(verifier.verify, issuers=issuer), X509, fields)
 
 
 KINDS = {
-    "signature": _signatures,
-    "jwt": _tokens,
-    "ethereum": _transactions,
-    "nostr": _events,
-    "x509": _certificates,
+    SIGNATURE.name: _signatures,
+    JWT.name: _tokens,
+    ETHEREUM.name: _transactions,
+    NOSTR.name: _events,
+    X509.name: _certificates,
 }
 
 
@@ -154,12 +144,12 @@ def make_judge(kind: str, given: dict[str, Any], *, keep_values: bool) -> Judge:
     """`given` has None, or no values, for a flag that was left out."""
     flags = _Flags({name: value for name, value in given.items() if value not in (None, ())})
     try:
-        verify, fields = KINDS[kind](flags)
+        judge = KINDS[kind](flags)
     except (TypeError, ValueError) as error:
         raise Failure(error) from None
     for name in flags:
         raise click.UsageError(f"{as_flag(Option(name))} has no effect with --kind {kind}")
-    return Judge(verify, fields, as_flag, keep_values)
+    return replace(judge, spelling=as_flag, keep_values=keep_values)
 
 
 def split_list(text: str) -> list[str]:

@@ -15,8 +15,8 @@ from batchsig._cli.report import Step
 from batchsig._cli.terminal import Failure, printable
 from batchsig._extras import require
 
-_Columns: TypeAlias = dict[str, Sequence[Any]]
-_Write: TypeAlias = Callable[[_Columns], None]
+_Table: TypeAlias = dict[str, Sequence[Any]]
+_Write: TypeAlias = Callable[[_Table], None]
 
 _to_json = json.JSONEncoder(default=str).encode
 # Where a formula would start. In many countries a spreadsheet also starts a cell at each semicolon.
@@ -34,7 +34,7 @@ def _json_lines(path: Path, names: list[str]) -> Iterator[_Write]:
 
 @contextmanager
 def _csv(path: Path, names: list[str]) -> Iterator[_Write]:
-    def write(columns: _Columns) -> None:
+    def write(columns: _Table) -> None:
         columns["valid"] = ["true" if valid else "false" for valid in columns["valid"]]
         texts = map(_as_text, columns["value"])  # Each starts with { or 0x.
         columns["value"] = [text and text.replace(";", r"\u003b") for text in texts]
@@ -54,7 +54,7 @@ def _parquet(path: Path, names: list[str]) -> Iterator[_Write]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    def write(columns: _Columns) -> None:
+    def write(columns: _Table) -> None:
         columns["value"] = list(map(_as_text, columns["value"]))
         if "file" in columns:
             columns["file"] = [printable(columns["file"][0])] * len(columns["file"])
@@ -108,14 +108,15 @@ class Output:
 
     def add(self, step: Step, start: int) -> None:
         """Write a step's rows, which have `start` others before them."""
-        size, invalid, values = step.findings
+        valid, invalid, values = step.findings
+        size = len(valid)
         assert values is not None
         codes: list[str | None] = [None] * size
         for offset, _, problem in invalid:
             codes[offset] = problem.code
-        columns: _Columns = {
+        columns: _Table = {
             "row": range(start + 1, start + size + 1),
-            "valid": [code is None for code in codes],
+            "valid": valid,
             "code": codes,
             "value": [f"0x{each.hex()}" if type(each) is bytes else each for each in values],
         }

@@ -23,6 +23,7 @@ class Report(ABC):
     def __init__(self) -> None:
         self.rows = 0
         self.invalid = 0
+        self._listed = False  # Whether any row has been printed.
 
     def add(self, step: Step) -> None:
         entries = []
@@ -33,8 +34,9 @@ class Report(ABC):
             if step.file is not None:
                 place |= {"file": step.file, "file_row": step.file_start + offset + 1}
             entries.append(self._entry(place, problem))
-            self.invalid += 1
+            self._listed = True
         self.rows += step.findings.rows
+        self.invalid += step.findings.rows - sum(step.findings.valid)
         if entries:
             sys.stdout.write("".join(entries))
             sys.stdout.flush()
@@ -71,7 +73,7 @@ class JsonReport(Report):
 
     def _entry(self, place: dict[str, int | str], problem: Problem) -> str:
         entry = json.dumps(place | problem._asdict())
-        return f"{',' if self.invalid else self._OPENING}\n{entry}"
+        return f"{',' if self._listed else self._OPENING}\n{entry}"
 
     def finish(self, error: str | None) -> None:
         totals = {
@@ -80,5 +82,5 @@ class JsonReport(Report):
             "invalid": self.invalid,
             "error": error,
         }
-        before = "\n" if self.invalid else self._OPENING
+        before = "\n" if self._listed else self._OPENING
         print(f"{before}], {json.dumps(totals).removeprefix('{')}", flush=True)

@@ -13,11 +13,11 @@ from batchsig._cli.terminal import note
 from batchsig._extras import require
 from batchsig._rows import streams, text
 from batchsig._rows.judge import Findings, Judge
-from batchsig._rows.table import InputError, Note
+from batchsig._rows.table import InputError, Remark
 from batchsig._wording import Wording
 
 if TYPE_CHECKING:
-    from batchsig._rows.parquet import Part
+    from batchsig._rows.parquet import Split
 
 _PARQUET_MAGIC = b"PAR1"
 
@@ -53,12 +53,12 @@ def local_path(source: str) -> str | None:
     return None if source == "-" or "://" in source else source
 
 
-def _notes_on(file: str | None) -> Note:
+def _notes_on(file: str | None) -> Remark:
     return lambda text: note(f"{file}: {text}" if file else text)
 
 
 def _steps(
-    source: str, judge: Judge, charset: str | None, scheduler: str | None, note: Note
+    source: str, judge: Judge, charset: str | None, scheduler: str | None, note: Remark
 ) -> Iterator[Step]:
     path = local_path(source)
     if source != "-" and (scheduler is not None or path is None or Path(path).is_dir()):
@@ -71,7 +71,7 @@ def _steps(
     file = sys.stdin.buffer if path is None else Path(path).open("rb", buffering)  # noqa: SIM115
     with streams.unpacked(file) as stream:  # It closes the file.
         if not stream.peek().startswith(_PARQUET_MAGIC):
-            for findings in map(judge, text.read(stream, judge.fields, charset, note)):
+            for findings in map(judge, text.read(stream, judge.kind, judge.fields, charset, note)):
                 yield Step(findings, file.tell() / size if size else None)
         elif path and size and stream.raw is file:
             yield from _parquet_steps(path, judge, None, note)
@@ -83,26 +83,26 @@ def _steps(
 
 
 def _parquet_steps(
-    location: str, judge: Judge, scheduler: str | None, note: Note
+    location: str, judge: Judge, scheduler: str | None, note: Remark
 ) -> Iterator[Step]:
     if scheduler is not None:
         require("dask", "--scheduler")
     require("parquet", "reading Parquet")
     from batchsig._rows import parquet
 
-    parts = parquet.plan(location, judge.fields, note)
-    results: Iterable[tuple[Part, Iterable[Findings]]]
+    splits = parquet.plan(location, judge.fields, note)
+    results: Iterable[tuple[Split, Iterable[Findings]]]
     if scheduler is None:
-        results = ((part, map(judge, parquet.read(part, judge.fields))) for part in parts)
+        results = ((split, map(judge, parquet.read(split, judge.fields))) for split in splits)
     else:
         from batchsig._cli.cluster import verify_on_cluster
 
-        results = verify_on_cluster(scheduler, parts, judge)
-    several = len({part.path for part in parts}) > 1
-    done, total = 0, sum(part.rows for part in parts)
-    for part, chunks in results:
-        start = part.start
+        results = verify_on_cluster(scheduler, splits, judge)
+    several = len({split.path for split in splits}) > 1
+    done, total = 0, sum(split.rows for split in splits)
+    for split, chunks in results:
+        start = split.start
         for findings in chunks:
             done += findings.rows
-            yield Step(findings, done / total, part.path if several else None, start)
+            yield Step(findings, done / total, split.path if several else None, start)
             start += findings.rows

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import starmap
 
 from batchsig._rows.streams import MAX_TEXT, Line
-from batchsig._rows.table import InputError, Note, Row
+from batchsig._rows.table import InputError, Remark, Row
 
 
 def read_lines(lines: Iterable[Line]) -> Iterator[Row]:
@@ -21,7 +21,7 @@ def read_lines(lines: Iterable[Line]) -> Iterator[Row]:
     return filter(None, starmap(row, lines))
 
 
-def read_pem(lines: Iterable[Line], note: Note) -> Iterator[Row]:
+def read_pem(lines: Iterable[Line], note: Remark) -> Iterator[Row]:
     """Yield a row for each block, even one that has lost its first line or its last."""
     block, start, skipped = "", 0, 0
     for number, line in lines:

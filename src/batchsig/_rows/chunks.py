@@ -1,14 +1,13 @@
 """Gathers rows into columns, and decodes their cells into what a verifier takes."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from types import NoneType
 from typing import Any
 
 from batchsig._inputs.encodings import decode_column
-from batchsig._keys.containers import is_key_text
-from batchsig._rows.table import AbsentFieldError, Field, InputError, Problem, Row
+from batchsig._rows.table import AbsentFieldError, InputError, Problem, Row, Selector
 from batchsig._wording import Option, Wording
 
 CHUNK_ROWS = 16384
@@ -19,23 +18,10 @@ _HEX = re.compile("(0x)?[0-9a-fA-F]{16,}+")
 _JSON_TYPES = {dict: "an object", list: "an array", bool: "a boolean"}
 
 
-def _is_pem(text: str) -> bool:
-    return "-----BEGIN " in text or "-----END " in text
-
-
-# For each role, the text that is not encoded bytes but a form that the verifier reads.
-_READ_AS_TEXT: dict[str, Callable[[str], bool]] = {
-    "key": is_key_text,
-    "transaction": lambda text: text.lstrip().startswith("{"),
-    "certificate": _is_pem,
-    "issuer": _is_pem,
-}
-
-
 class Chunk:
     """Consecutive rows: a column for each field, with a None in each row that has a problem."""
 
-    def __init__(self, fields: Sequence[Field]) -> None:
+    def __init__(self, fields: Sequence[Selector]) -> None:
         self.fields = fields
         self.columns: list[Any] = [[] for _ in fields]
         self.problems: dict[int, Problem] = {}
@@ -51,19 +37,20 @@ class Chunk:
                 self.columns[i] = cells
         return self
 
-    def _decode(self, field: Field, cells: list[Any], start: int) -> list[Any]:
-        if field.role in ("scheme", "token"):
+    def _decode(self, field: Selector, cells: list[Any], start: int) -> list[Any]:
+        if not field.role.binary:
             return [cell.strip() if isinstance(cell, str) else cell for cell in cells]
         if field.encoding is None:
             return cells
-        keep = _READ_AS_TEXT.get(field.role)
-        values, causes = decode_column(cells, field.encoding, keep, field.own_encoding)
+        role = field.role
+        own = role.name if role.own_encoding else None
+        values, causes = decode_column(cells, field.encoding, role.verbatim, own)
         if field.encoding == "text":
             remedy = Wording("; if the file is not UTF-8, pass ", Option("charset"))
             causes = {i: Wording(cause, remedy) for i, cause in causes.items()}
         elif field.encoding.startswith("base64"):
-            self._note_hex(field, cells, start)
-        taken = (bytes, str, NoneType, dict) if field.structured else (bytes, str, NoneType)
+            self._note_hex(role.name, own, cells, start)
+        taken = (bytes, str, NoneType, dict) if role.structured else (bytes, str, NoneType)
         if not set(map(type, values)).issubset(taken):
             for i, value in enumerate(values):
                 if not isinstance(value, taken):
@@ -73,16 +60,16 @@ class Chunk:
             self.problems.setdefault(start + i, Problem.undecodable(cause, field.name))
         return values
 
-    def _note_hex(self, field: Field, cells: list[Any], start: int) -> None:
+    def _note_hex(self, name: str, own: str | None, cells: list[Any], start: int) -> None:
         """Hex passes for base64 too, and then the verifier sees only bytes that make no sense."""
-        remedy = Option("encoding", "hex", field.own_encoding)
+        remedy = Option("encoding", "hex", own)
         for i, cell in enumerate(cells, start):
             if type(cell) is str and _HEX.fullmatch(cell):
                 before = self.hints.get(i, "")
-                self.hints[i] = Wording(before, f"; if the {field.role} is hex, pass ", remedy)
+                self.hints[i] = Wording(before, f"; if the {name} is hex, pass ", remedy)
 
 
-def chunks(rows: Iterable[Row], fields: Sequence[Field]) -> Iterator[Chunk]:
+def chunks(rows: Iterable[Row], fields: Sequence[Selector]) -> Iterator[Chunk]:
     """Group rows. If reading fails, those read until then are yielded before the error."""
     rows, width = iter(rows), len(fields)
     failure: Exception | None = None

@@ -10,7 +10,7 @@ from operator import itemgetter
 from batchsig._rows.header import SHORTEST_DATA, Header, check_titles, is_row
 from batchsig._rows.names import locate_columns
 from batchsig._rows.streams import MAX_TEXT, Line
-from batchsig._rows.table import Cells, Field, InputError, Note, Problem, Row
+from batchsig._rows.table import Cells, InputError, Problem, Remark, Row, Selector
 
 _UNCLOSED = "a quote is not closed at the end of its cell"
 
@@ -19,7 +19,7 @@ _HELD = "\ud800"  # Stands for a block that `csv` is not shown. Decoding never g
 
 
 def read(
-    lines: Iterator[Line], header: Header, fields: Sequence[Field], note: Note
+    lines: Iterator[Line], header: Header, fields: Sequence[Selector], note: Remark
 ) -> Iterator[Row]:
     """Yield the rows below the header, and `note` whatever else is not a blank line."""
     positions = locate_columns(fields, header.names)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from batchsig._rows.names import matches
-from batchsig._rows.table import Field, InputError
+from batchsig._rows.table import InputError, Selector
 
 _MAX_HEADER = 1 << 20  # Characters.
 
@@ -23,7 +23,7 @@ class Header(NamedTuple):
     padded: bool  # Whether a space follows each delimiter, as in "a, b, c".
 
 
-def find_header(head: Sequence[str], fields: Sequence[Field]) -> Header | None:
+def find_header(head: Sequence[str], fields: Sequence[Selector]) -> Header | None:
     """The first line that names the most fields, or failing that has the most cells."""
     candidates = []
     for number, line in enumerate(head, 1):

@@ -13,7 +13,7 @@ from typing import Any
 
 from batchsig._rows import names
 from batchsig._rows.streams import MAX_TEXT, Line
-from batchsig._rows.table import AbsentFieldError, Cells, Field, InputError, Problem, Row
+from batchsig._rows.table import AbsentFieldError, Cells, InputError, Problem, Row, Selector
 from batchsig._wording import Wording
 
 # What `raw_decode` calls: from a text and an index, the value there and the index after it.
@@ -22,7 +22,7 @@ _ERRORS = (StopIteration, ValueError, RecursionError)
 _VALUE_START = re.compile(r"\S")
 
 
-def read_lines(lines: Iterable[Line], fields: Sequence[Field]) -> Iterator[Row]:
+def read_lines(lines: Iterable[Line], fields: Sequence[Selector]) -> Iterator[Row]:
     """Yield a row for each line that is not blank."""
     picker = _Picker(fields)
     pick = picker.pick
@@ -44,7 +44,7 @@ def read_lines(lines: Iterable[Line], fields: Sequence[Field]) -> Iterator[Row]:
     picker.finish()
 
 
-def read_document(text: str, fields: Sequence[Field]) -> Iterator[Row]:
+def read_document(text: str, fields: Sequence[Selector]) -> Iterator[Row]:
     """Yield a row for each element of an array, or for each of a series of indented objects."""
     if len(text) > MAX_TEXT:
         raise InputError(
@@ -59,7 +59,7 @@ def read_document(text: str, fields: Sequence[Field]) -> Iterator[Row]:
             line, cause = _cause(error, text)
             raise InputError(f"line {line}: {cause}" if line else cause) from None
         for record in value if isinstance(value, list) else [value]:
-            itself = fields[0].bare and (fields[0].structured or not isinstance(record, dict))
+            itself = fields[0].bare and (fields[0].role.structured or not isinstance(record, dict))
             yield None, 0, (record,) if itself else picker.pick(record)
     picker.finish()
 
@@ -79,7 +79,7 @@ def _cause(error: Exception, text: str) -> tuple[int | None, str]:
 class _Picker:
     """Takes the fields from each record, and notices one that no record has."""
 
-    def __init__(self, fields: Sequence[Field]) -> None:
+    def __init__(self, fields: Sequence[Selector]) -> None:
         self._fields = fields
         self._depth = max(field.name.count(".") for field in fields)
         get = itemgetter(*(field.name for field in fields))

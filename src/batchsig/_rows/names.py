@@ -3,18 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from batchsig._rows.table import AbsentFieldError, Field, Problem
+from batchsig._rows.table import AbsentFieldError, Problem, Selector
 from batchsig._wording import Option, Wording
 
 
-def matches(field: Field, names: Sequence[str]) -> list[int]:
+def matches(field: Selector, names: Sequence[str]) -> list[int]:
     """The positions of a field's exact name or, failing that, of its loose spellings."""
     exact = [i for i, name in enumerate(names) if name == field.name]
     wanted = _loose(field.name)
     return exact or [i for i, name in enumerate(names) if _loose(name) == wanted]
 
 
-def locate(fields: Sequence[Field], names: Sequence[str]) -> list[int] | Problem:
+def locate(fields: Sequence[Selector], names: Sequence[str]) -> list[int] | Problem:
     """Each field's position among `names`."""
     positions = []
     for field in fields:
@@ -28,7 +28,7 @@ def locate(fields: Sequence[Field], names: Sequence[str]) -> list[int] | Problem
     return positions
 
 
-def locate_columns(fields: Sequence[Field], names: Sequence[str]) -> list[int]:
+def locate_columns(fields: Sequence[Selector], names: Sequence[str]) -> list[int]:
     """`locate` for a header, without which no row can be read."""
     found = locate(fields, names)
     if isinstance(found, Problem):
@@ -36,9 +36,9 @@ def locate_columns(fields: Sequence[Field], names: Sequence[str]) -> list[int]:
     return found
 
 
-def absence(field: Field, names: Sequence[str]) -> Wording:
-    one_for_all = (" or ", Option(field.role)) if field.role in ("key", "issuer") else ()
-    return Wording(f"not among {_listing(names)}; pass ", field.option, *one_for_all)
+def absence(field: Selector, names: Sequence[str]) -> Wording:
+    one_for_all = (" or ", Option(field.role.name)) if field.role.shared else ()
+    return Wording(f"not among {_listing(names)}; pass ", Option(field.role.option), *one_for_all)
 
 
 def _loose(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Reads Parquet files and data sets, in parts that can be verified on other machines."""
+"""Reads Parquet files and data sets, in splits that can be verified on other machines."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,10 +12,10 @@ import pyarrow.parquet as pq
 from batchsig._rows import data_set, names
 from batchsig._rows.chunks import CHUNK_BYTES, CHUNK_ROWS, Chunk
 from batchsig._rows.judge import Findings, Judge
-from batchsig._rows.table import Field, InputError, Note
+from batchsig._rows.table import InputError, Remark, Selector
 from batchsig._wording import Wording
 
-_PART_ROWS = 1 << 16  # A part ends with the first row group that brings it to this size.
+_SPLIT_ROWS = 1 << 16  # A split ends with the first row group that brings it to this size.
 _NAMES_SHOWN = 10
 
 _BINARY_TYPES = (
@@ -33,23 +33,23 @@ _TEXT_TYPES = (
 _OBJECT_TYPES = (pa.types.is_struct, pa.types.is_map)
 
 
-class _Column(NamedTuple):
+class _Location(NamedTuple):
     path: tuple[str, ...]  # Through the structs that hold it. Empty for a partition's column,
     value: str | None = None  # which has this value in every row.
 
 
-class Part(NamedTuple):
+class Split(NamedTuple):
     """Consecutive row groups of one file."""
 
     filesystem: Any
     path: str
-    columns: list[_Column]
+    columns: list[_Location]
     row_groups: list[int]
     start: int  # The rows of the file that come before it.
     rows: int
 
 
-def plan(location: str, fields: Sequence[Field], note: Note) -> list[Part]:
+def plan(location: str, fields: Sequence[Selector], note: Remark) -> list[Split]:
     """Divide a file or a directory, given as a path or a URL, and check each file's columns."""
     with _errors_as_input(None):
         if "://" in location:
@@ -60,14 +60,14 @@ def plan(location: str, fields: Sequence[Field], note: Note) -> list[Part]:
         if kind == pyarrow.fs.FileType.NotFound:
             raise InputError("No such file or directory")
         if kind != pyarrow.fs.FileType.Directory:
-            return list(_parts(filesystem, root, fields, {}))
+            return list(_splits(filesystem, root, fields, {}))
         members = data_set.members(filesystem, root)
-    parts: list[Part] = []
+    splits: list[Split] = []
     left_out = []
     for member in members:
         with _errors_as_input(member.path):
-            found = _member_parts(filesystem, member, fields)
-        parts += found or []
+            found = _member_splits(filesystem, member, fields)
+        splits += found or []
         if found is None:
             left_out.append(member)
     if left_out:
@@ -75,51 +75,51 @@ def plan(location: str, fields: Sequence[Field], note: Note) -> list[Part]:
         shown = [str(member.name) for member in left_out[:_NAMES_SHOWN]]
         more = ", ..." * (len(left_out) > _NAMES_SHOWN)
         note(f"files left out of the data set: {len(left_out)} ({', '.join(shown)}{more})")
-    return parts
+    return splits
 
 
-def read(part: Part, fields: Sequence[Field]) -> Iterator[Chunk]:
-    """Yield a part's rows: binary columns as Arrow arrays, and the others as lists."""
-    with _errors_as_input(part.path), part.filesystem.open_input_file(part.path) as source:
+def read(split: Split, fields: Sequence[Selector]) -> Iterator[Chunk]:
+    """Yield a split's rows: binary columns as Arrow arrays, and the others as lists."""
+    with _errors_as_input(split.path), split.filesystem.open_input_file(split.path) as source:
         file = pq.ParquetFile(
             source, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True
         )
-        size = sum(file.metadata.row_group(i).total_byte_size for i in part.row_groups)
-        most = min(CHUNK_ROWS, CHUNK_BYTES * part.rows // max(size, 1))
-        stored = sorted({".".join(column.path) for column in part.columns if column.path})
+        size = sum(file.metadata.row_group(i).total_byte_size for i in split.row_groups)
+        most = min(CHUNK_ROWS, CHUNK_BYTES * split.rows // max(size, 1))
+        stored = sorted({".".join(column.path) for column in split.columns if column.path})
         rows = 0
         # The footer counts a repeated value once, so one row is read to learn the true size.
-        for batch in file.iter_batches(1, part.row_groups, stored, use_threads=False):
+        for batch in file.iter_batches(1, split.row_groups, stored, use_threads=False):
             fitting = CHUNK_BYTES * len(batch) // max(batch.nbytes, 1)
             file.reader.set_batch_size(max(1, min(most, fitting)))
             rows += len(batch)
-            yield Chunk(fields).add(_cells(batch, column) for column in part.columns)
-        if rows != part.rows:
-            raise InputError(f"damaged: {rows:,} rows where its footer promises {part.rows:,}")
+            yield Chunk(fields).add(_cells(batch, column) for column in split.columns)
+        if rows != split.rows:
+            raise InputError(f"damaged: {rows:,} rows where its footer promises {split.rows:,}")
 
 
-def verify(part: Part, judge: Judge) -> list[Findings]:
-    """What a Dask worker does with a part."""
-    return list(map(judge, read(part, judge.fields)))
+def verify(split: Split, judge: Judge) -> list[Findings]:
+    """What a Dask worker does with a split."""
+    return list(map(judge, read(split, judge.fields)))
 
 
-def _member_parts(
-    filesystem: Any, member: data_set.Member, fields: Sequence[Field]
-) -> list[Part] | None:
+def _member_splits(
+    filesystem: Any, member: data_set.Member, fields: Sequence[Selector]
+) -> list[Split] | None:
     """None for a file that holds none of the data set's rows."""
     if not member.may_hold_rows:
         return None
     try:
-        return list(_parts(filesystem, member.path, fields, member.partitions))
+        return list(_splits(filesystem, member.path, fields, member.partitions))
     except (pa.ArrowInvalid, InputError):
         if member.must_hold_rows(filesystem):
             raise
         return None
 
 
-def _parts(
-    filesystem: Any, path: str, fields: Sequence[Field], partitions: Mapping[str, str | None]
-) -> Iterator[Part]:
+def _splits(
+    filesystem: Any, path: str, fields: Sequence[Selector], partitions: Mapping[str, str | None]
+) -> Iterator[Split]:
     with filesystem.open_input_file(path) as source:
         file = pq.ParquetFile(source)
         columns, metadata = _columns(file.schema_arrow, fields, partitions), file.metadata
@@ -128,23 +128,23 @@ def _parts(
     for group in range(metadata.num_row_groups):
         groups.append(group)
         rows += metadata.row_group(group).num_rows
-        if rows >= _PART_ROWS or (rows and group == metadata.num_row_groups - 1):
-            yield Part(filesystem, path, columns, groups, start, rows)
+        if rows >= _SPLIT_ROWS or (rows and group == metadata.num_row_groups - 1):
+            yield Split(filesystem, path, columns, groups, start, rows)
             groups, start, rows = [], start + rows, 0
 
 
 def _columns(
-    schema: Any, fields: Sequence[Field], partitions: Mapping[str, str | None]
-) -> list[_Column]:
-    offered = [(".".join(path), _Column(path), kind) for path, kind in _paths(schema)]
+    schema: Any, fields: Sequence[Selector], partitions: Mapping[str, str | None]
+) -> list[_Location]:
+    offered = [(".".join(path), _Location(path), kind) for path, kind in _paths(schema)]
     offered += [
-        (name, _Column((), value), pa.string())
+        (name, _Location((), value), pa.string())
         for name, value in partitions.items()
         if name not in schema.names
     ]
     chosen = [offered[i] for i in names.locate_columns(fields, [name for name, _, _ in offered])]
     for field, (name, _, kind) in zip(fields, chosen, strict=True):
-        if not _is_any(kind, _BINARY_TYPES + _TEXT_TYPES + _OBJECT_TYPES * field.structured):
+        if not _is_any(kind, _BINARY_TYPES + _TEXT_TYPES + _OBJECT_TYPES * field.role.structured):
             raise InputError(f"column {name}: it holds {kind}, not binary or text")
     return [column for _, column, _ in chosen]
 
@@ -162,7 +162,7 @@ def _is_any(kind: Any, tests: Sequence[Any]) -> bool:
     return any(test(plain) for test in tests)
 
 
-def _cells(batch: Any, column: _Column) -> Any:
+def _cells(batch: Any, column: _Location) -> Any:
     if not column.path:
         return [column.value] * len(batch)
     array = batch[column.path[0]]

@@ -7,7 +7,7 @@ import io
 import json
 import lzma
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeAlias
@@ -25,17 +25,35 @@ Line: TypeAlias = tuple[int, str]  # With its number, and its line ending.
 codecs.register_error("batchsig.mark", lambda error: ("\udcff", getattr(error, "end", 0)))
 
 
-def _open_strictly(opener: Any, stream: Stream) -> Any:
-    """Make damage to a later stream an error. `bz2` and `lzma` take it for the file's end."""
-    file = opener(stream)
-    file._buffer.raw._trailing_error = ()
-    return file
+class _Decompressed(io.RawIOBase):
+    """Joined streams. The files of `bz2` and `lzma` take damage to a later one for their end."""
+
+    def __init__(self, decompressor: Callable[[], Any], file: Stream) -> None:
+        self._new, self._current, self._file = decompressor, decompressor(), file
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size = 0
+        while size < len(buffer):
+            packed = b""
+            if self._current.eof:
+                if not (packed := self._current.unused_data or self._file.read1()):
+                    break
+                self._current = self._new()
+            elif self._current.needs_input and not (packed := self._file.read1()):
+                raise EOFError("it ends within a compressed stream")
+            data = self._current.decompress(packed, len(buffer) - size)
+            buffer[size : size + len(data)] = data
+            size += len(data)
+        return size
 
 
 _DECOMPRESSORS = {
     (b"\x1f\x8b",): gzip.open,
-    tuple(b"BZh%d" % level for level in range(1, 10)): partial(_open_strictly, bz2.open),
-    (b"\xfd7zXZ\0",): partial(_open_strictly, lzma.open),
+    tuple(b"BZh%d" % level for level in range(1, 10)): partial(_Decompressed, bz2.BZ2Decompressor),
+    (b"\xfd7zXZ\0",): partial(_Decompressed, lzma.LZMADecompressor),
 }
 _OTHER_FORMATS = {
     b"\x28\xb5\x2f\xfd": "compressed with zstd; pipe it through zstdcat",
