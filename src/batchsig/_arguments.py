@@ -1,6 +1,10 @@
 """Checks of arguments' types and ranges."""
 
+import math
 from collections.abc import Collection
+from datetime import timedelta
+
+from batchsig._wording import Option, word
 
 
 def check_name(argument: str, value: object) -> str:
@@ -27,3 +31,13 @@ def check_integer(argument: str, value: object, *, least: int) -> int:
     if value < least:
         raise ValueError(f"{argument} must be at least {least}, not {value}")
     return value
+
+
+def check_seconds(argument: str, value: object) -> float:
+    if isinstance(value, timedelta):
+        value = value.total_seconds()
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise TypeError(f"{argument} must be a number of seconds, not {type(value).__name__}")
+    if not 0 <= value < math.inf:
+        raise ValueError(word("{} must be finite and at least 0, not {}", Option(argument), value))
+    return float(value)

@@ -42,6 +42,8 @@ class ReasonCode(StrEnum):
     TOKEN_HEADER = auto()
     CRITICAL_HEADER = auto()
     ALGORITHM_NOT_ALLOWED = auto()
+    WRONG_TYPE = auto()
+    KEYS_UNAVAILABLE = auto()
     KEY_UNKNOWN = auto()
     KEY_AMBIGUOUS = auto()
     KEY_UNSUITABLE = auto()
@@ -52,6 +54,7 @@ class ReasonCode(StrEnum):
     NOT_YET_VALID = auto()
     WRONG_AUDIENCE = auto()
     WRONG_ISSUER = auto()
+    WRONG_CLAIM = auto()
     # Transactions
     TRANSACTION_ENCODING = auto()
     TRANSACTION_TYPE = auto()
