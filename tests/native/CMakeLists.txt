@@ -7,12 +7,26 @@ add_custom_command(
   DEPENDS write_curves.py ${PROJECT_SOURCE_DIR}/../src/batchsig/_schemes/curves.py)
 add_custom_target(curves DEPENDS curves.inc)
 
-# It runs for a moment, and names the fields' private members.
 add_executable(trace_fields ../proof/trace_fields.cpp)
-target_compile_options(trace_fields PRIVATE -O0 -fno-access-control)
-target_link_libraries(trace_fields PRIVATE core)
 add_executable(trace_digits ../proof/trace_digits.cpp)
-target_compile_options(trace_digits PRIVATE -O0)
+
+# The same as trace_fields, but with a limit raised. The proof must refuse it.
+set(element ${PROJECT_SOURCE_DIR}/field/prime_element.hpp)
+add_custom_command(
+  OUTPUT mutant/field/prime_element.hpp
+  COMMAND ${CMAKE_COMMAND} -E make_directory mutant/field
+  COMMAND sed "s/Right::kSpan <= 16/Right::kSpan <= 20/" ${element} > mutant/field/prime_element.hpp
+  DEPENDS ${element}
+  VERBATIM)
+add_executable(trace_mutant ../proof/trace_fields.cpp mutant/field/prime_element.hpp)
+target_include_directories(trace_mutant BEFORE PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/mutant)
+target_compile_definitions(trace_mutant PRIVATE BATCHSIG_P256_ONLY)
+add_dependencies(trace_fields trace_mutant)
+
+# They run for a moment, and name the fields' private members.
+foreach(name trace_fields trace_digits trace_mutant)
+  target_compile_options(${name} PRIVATE -O0 -fno-access-control)
+endforeach()
 
 foreach(path constant_time judge_batches fuzz_batches fuzz_encodings fuzz_envelopes
     ../../benchmarks/native/measure_costs)

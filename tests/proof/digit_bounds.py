@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from limb_bounds import Field, objection
+from limb_bounds import Field, objection, widest
 from machine import ProofError
 
 from batchsig._schemes.curves import CURVES
@@ -32,7 +32,7 @@ for trace in traces:
     header, *cases = trace.split("case ")
     name, *sizes = header.split()
     field = DigitField(CURVES[name].modulus, *map(int, sizes))
-    if problem := objection(field, cases, slack=1):
+    if problem := objection(field, widest(field, cases), slack=1):
         raise ProofError(f"NEON on {name}: {problem}")
     slack = 1 << 30 - field.radix  # Digits of 28 bits have a bit to spare.
     if not objection(field, [case for case in cases if case.startswith("multiply")], slack):

@@ -2,14 +2,17 @@
 
 For each kernel of the build, each prime of the package that it can serve, each operation, and all
 operands that their types allow: no word overflows, the result lies within its type, and it is
-congruent to what it should be. The same proof must then fail for operands past their bounds.
+congruent to what it should be. The same proof must then fail for operands past their bounds,
+and for code that multiplies wider ones than it should.
 """
 
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import reduce
+from operator import le
 from pathlib import Path
 
 from machine import Machine, ProofError
@@ -20,6 +23,7 @@ PRIMES = {c.n for c in CURVES.values()} | {
     c.modulus for c in CURVES.values() if c.model != "binary"
 }
 PRODUCTS = ("square", "multiply")
+OPERAND = re.compile(r"^operand (\S+) (\S+) (\S+)", re.MULTILINE)
 # How many of an operation's operands are words. The others are plain numbers.
 WORDS = {"constant": 0, "add": 2, "subtract": 2, "multiply": 2}
 
@@ -40,6 +44,11 @@ class Field:
         if self.splits_products and not carried:  # Such a product is columns of halves.
             terms = [(-12 * most, 48 * most)] * (self.limbs - 1) + [(-64, terms[-1][1] + 64)]
         return [((hi * low + lo * high) // 2, (hi * high + lo * low) // 2) for low, high in terms]
+
+    def extent(self, lo, hi, carried):
+        """Numbers that all grow as a type does."""
+        ranges = [(lo, hi), *self.limb_ranges(lo, hi, carried)]
+        return [end for low, high in ranges for end in (-low, high)]
 
     def value(self, m, limbs):
         weighted = (m.multiply(x, m.constant(1 << self.radix * i)) for i, x in enumerate(limbs))
@@ -85,7 +94,7 @@ class Field:
         claim, *lines = case.splitlines()
         m = Machine(self.radix)
         words, operands = {0: m.constant(0)}, []
-        for first, *rest in (line.split() for line in lines if line != "scales"):
+        for first, *rest in (line.split() for line in lines):
             if first == "operand":
                 lo, hi, carried, *names = map(int, rest)
                 value, limbs = self.operand(m, lo, hi, carried, slack)
@@ -103,12 +112,27 @@ class Field:
         raise ProofError("the trace has no result")
 
 
+def widest(field, cases):
+    """Without each case whose steps another takes too, on operands that include its own."""
+    by_steps = defaultdict(dict)
+    for case in cases:
+        types = (map(int, bounds) for bounds in OPERAND.findall(case))
+        extent = tuple(end for bounds in types for end in field.extent(*bounds))
+        by_steps[OPERAND.sub("", case)][extent] = case
+    return [
+        case
+        for alike in by_steps.values()
+        for extent, case in alike.items()
+        if not any(other != extent and all(map(le, extent, other)) for other in alike)
+    ]
+
+
 def objection(field, cases, slack):
     for case in cases:
         try:
             field.prove(case, slack)
         except ProofError as error:
-            types = re.findall(r"^operand (\S+) (\S+)", case, re.MULTILINE)
+            types = " and ".join(f"[{lo}, {hi}]" for lo, hi, _ in OPERAND.findall(case))
             return f"{case.split()[0]} of {types}: {error}"
     return None
 
@@ -120,10 +144,9 @@ def prove_field(tracer, kernel, p):
         return 0
     header, *cases = trace.split("case ")
     field = Field(p, *map(int, header.split()[1:]))
-    # Where a factor is reduced first, a product is a case of "store" and then a narrower product.
-    products = [c for c in cases if c.startswith(PRODUCTS) and "scales" not in c]
-    cases = [c for c in cases if not c.startswith(PRODUCTS)] + products
-    if problem := objection(field, cases, slack=1):
+    needed = widest(field, cases)
+    products = [case for case in needed if case.startswith(PRODUCTS)]
+    if problem := objection(field, needed, slack=1):
         raise ProofError(f"{kernel} modulo {p:#x}: {problem}")
     # A sum of products in 128 bits has much room to spare.
     slack = 64 if kernel.startswith("Portable") else 2
@@ -140,10 +163,24 @@ def primes_of(kernel, kernels):
     return [p for p in PRIMES if p.bit_length() > shorter]
 
 
+def refuse_mutant(tracer):
+    """IFMA's P-256 has no room to spare, since its U is p."""
+    try:
+        prove_field(tracer, "IfmaP256", CURVES["P-256"].modulus)
+    except ProofError as error:
+        if not (found := re.search(r"multiply of [^:]*(?=: the result may be in)", str(error))):
+            raise
+        print(f"With <= 20 for <= 16 in multiply_residues: refused at {found[0]}")
+    else:
+        raise ProofError("with <= 20 for <= 16 in multiply_residues, the proof passes too")
+
+
 def main(build):
     tracer = build / "native/trace_fields"
     kernels = re.findall(r"\(k((?:Avx2|Ifma|Portable)\w+)", (build / "instances.inc").read_text())
     assert kernels
+    if "IfmaP256" in kernels:
+        refuse_mutant(build / "native/trace_mutant")
     with ProcessPoolExecutor() as pool:
         jobs = {
             kernel: [

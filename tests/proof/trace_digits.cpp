@@ -48,9 +48,10 @@ struct TracedDigits {
   // One word for each x, so that the proof sees which quotient and remainder belong together.
   template <int kBits>
   static Wide plus_half(auto x) {
-    static std::map<u64, Wide> known;
-    return known.try_emplace(x.id, Wide::of(x.operand()) + (1 << (kBits - 1))).first->second;
+    const Wide sum = Wide::of(x.operand()) + (1 << (kBits - 1));
+    return known.try_emplace({x.id, kBits}, sum).first->second;
   }
+  static inline std::map<std::pair<u64, int>, Wide> known;
 };
 
 template <class F, int kTerms>
@@ -62,7 +63,8 @@ void print(std::string_view role, const DigitSum<F, kTerms>& x) {
 
 template <class F, int... kTerms>
 void run(std::string_view claim, const auto& operation) {
-  std::cout << "case " << claim << '\n';
+  begin_case(claim);
+  TracedDigits::known.clear();
   const auto named = [](auto x) {
     x = x.of([](int) { return TracedDigits::Half::of(++last_traced); });
     print("operand", x);
@@ -71,24 +73,48 @@ void run(std::string_view claim, const auto& operation) {
   print("result", std::apply(operation, std::tuple{named(DigitSum<F, kTerms>{})...}));
 }
 
+// Decides as F does, and notes whether a factor is reduced.
+template <class F>
+struct Probe {
+  using Lanes = TracedDigits;
+  using Word = Lanes::Word;
+  static constexpr int kLimbs = 1, kMostTerms = F::kMostTerms;
+  static inline bool reduced;
+
+  static DigitSum<Probe> multiply(auto...) { return {}; }
+  static DigitSum<Probe> reduce(auto) { return reduced = true, DigitSum<Probe>{}; }
+};
+
+// A factor that is reduced first is a case of "store", and is then a stored element.
+template <class F, int... kTerms>
+void run_if_unreduced(std::string_view claim, const auto& operation) {
+  Probe<F>::reduced = false;
+  operation(DigitSum<Probe<F>, kTerms>{}...);
+  if (!Probe<F>::reduced) run<F, kTerms...>(claim, operation);
+}
+
+// Calls work<K>() for each K that DigitSum admits, up to kTerms.
+template <int kTerms>
+void for_each_type(const auto& work) {
+  if constexpr (kTerms > 1) for_each_type<kTerms - 1>(work);
+  work.template operator()<kTerms>();
+}
+
 template <class Modulus>
 void trace_field(std::string_view name) {
   using F = DigitField<TracedDigits, Modulus>;
   constexpr int kMost = F::kMostTerms;
   std::cout << "field " << name << ' ' << F::kDigitBits << ' ' << F::kDigits << ' '
             << DigitReduction<TracedDigits, Modulus>::kScaleBits << '\n';
-  run<F, kMost>("store", [](auto a) -> typename F::Element { return a; });
   run<F, kMost - 2, 2>("add", std::plus());
   run<F, kMost - 2, 2>("subtract", std::minus());
   run<F, kMost / 3>("triple", [](auto a) { return times<3>(a); });
   run<F, kMost>("negate", [](auto a) { return negate_if(1, a); });
-  // The widest factors that are taken as they are. Any wider one is stored first.
-  static_assert(kMost == 7);
-  run<F, 2>("square", [](auto a) { return square(a); });
-  run<F, 1, 7>("multiply", std::multiplies());
-  run<F, 7, 1>("multiply", std::multiplies());
-  run<F, 2, 3>("multiply", std::multiplies());
-  run<F, 3, 2>("multiply", std::multiplies());
+  for_each_type<kMost>([]<int A>() {
+    run<F, A>("store", [](auto a) -> typename F::Element { return a; });
+    run_if_unreduced<F, A>("square", [](auto a) { return square(a); });
+    for_each_type<kMost>([]<int B>() { run_if_unreduced<F, A, B>("multiply", std::multiplies()); });
+  });
 }
 
 }  // namespace

@@ -4,6 +4,9 @@
 #include <functional>
 #include <string>
 
+#include "operands.hpp"  // First, since it decides how the operators are compiled.
+
+// The rest.
 #include "arch/portable/lanes.hpp"
 #include "field/prime_field.hpp"
 #include "support/target.hpp"
@@ -19,17 +22,6 @@ BATCHSIG_TARGET_END
 namespace batchsig {
 namespace {
 
-template <class... T>
-struct List {
-  static void for_each(const auto& work) { (work(T{}), ...); }
-};
-
-// Every type of up to eight units: a wider one is always reduced before it is multiplied.
-template <class F>
-using Factors = List<Residue<F>, Loose<F, 0, 2>, Loose<F, 0, 4>, Loose<F, 0, 6>, Loose<F, 0, 8>,
-                     Loose<F, -2, 2>, Loose<F, -2, 4>, Loose<F, -2, 6>, Loose<F, -4, 2>,
-                     Loose<F, -4, 4>, Loose<F, -6, 2>>;
-
 template <class F, int kLo, int kHi, bool kCarried>
 void print(std::string_view role, const Residue<F, kLo, kHi, kCarried>& x) {
   std::cout << role << ' ' << kLo << ' ' << kHi << ' ' << kCarried;
@@ -38,15 +30,23 @@ void print(std::string_view role, const Residue<F, kLo, kHi, kCarried>& x) {
 }
 
 // limb_bounds.py knows what each `claim` means.
-template <class... Operand>
-void run(std::string_view claim, const auto& operation, Operand... operand) {
-  std::cout << "case " << claim << '\n';
+void run(std::string_view claim, const auto& operation, auto... operand) {
+  begin_case(claim);
   const auto name = [](auto& x) {
     for (auto& limb : x.limb) limb.id = ++last_traced;
     print("operand", x);
   };
   (name(operand), ...);
   print("result", operation(operand...));
+}
+
+constexpr auto kStore = []<class T>(T a) constexpr -> typename T::Stored { return a; };
+constexpr auto kSquare = [](auto a) constexpr { return square(a); };
+
+template <class F, Bounds... kBounds, class Operation>
+void run_on_unreduced(std::string_view claim, Operation operation) {
+  for_each_unreduced<F, Operation, kBounds...>(
+      [&](auto... operand) { run(claim, operation, operand...); });
 }
 
 template <class F>
@@ -57,30 +57,23 @@ void trace_field(const Int& p) {
   std::cout << "field " << F::kRadix << ' ' << F::kLimbs << ' ' << F::Reduction::kScaleBits << ' '
             << F::Lanes::kSplitsProducts << '\n';
 
-  using Element = Residue<F>;
-  const auto store = [](auto a) -> Element { return a; };
-  run("store", store, Loose<F, 0, 2>{});
-  run("store", store, Loose<F, -F::kMostUnits, F::kMostUnits>{});
-  run("to_plain", F::to_plain, Element{});
+  // Any other operand is first reduced, as the widest is here, and is then a stored element.
+  constexpr Bounds kStored;
+  constexpr int kMost = F::kMostUnits;
+  run_on_unreduced<F, kStored>("store", kStore);
+  run_on_unreduced<F, kStored>("square", kSquare);
+  run_on_unreduced<F, kStored, kStored>("multiply", std::multiplies());
+  run("store", kStore, Loose<F, -kMost, kMost>{});
+  run("to_plain", F::to_plain, Residue<F>{});
 
+  // These treat all bounds alike. Unequal ones show that each goes to its place in the result.
   const Loose<F, -2, 4> a{};
-  const Loose<F, -6, 2> b{};
+  const Loose<F, 4 - kMost, kMost - 6> b{};
   run("add", std::plus(), a, b);
   run("subtract", std::minus(), a, b);
   run("triple", [](auto x) { return times<3>(x); }, a);
-  run("negate", [](auto x) { return negate_if(1, x); }, a);
-  run("store", [](auto x) { return negate_if(0, x); }, a);
-
-  Factors<F>::for_each([]<class A>(A left) {
-    run("square", [](A x) { return square(x); }, left);
-    Factors<F>::for_each([&]<class B>(B right) {
-      // The columns of a b are those of b a.
-      if constexpr (std::pair(A::kSpan, A::kSize) <= std::pair(B::kSpan, B::kSize) &&
-                    A::kSpan <= 4) {
-        run("multiply", std::multiplies(), left, right);
-      }
-    });
-  });
+  run("negate", [](auto x) { return negate_if(1, x); }, b);
+  run("store", [](auto x) { return negate_if(0, x); }, b);
 }
 
 template <class Lanes>
@@ -89,6 +82,7 @@ bool trace_on(std::string_view name, const Int& p) {
   if (name == #Modulus)       \
     return trace_field<PrimeField<TracedLanes<Lanes>, moduli::Modulus>>(p), true;
   BATCHSIG_TRY(P256)
+#ifndef BATCHSIG_P256_ONLY
   BATCHSIG_TRY(P384)
   BATCHSIG_TRY(P521)
   BATCHSIG_TRY(Secp256k1)
@@ -100,6 +94,7 @@ bool trace_on(std::string_view name, const Int& p) {
   } else if constexpr (!kNarrowMultiplier<Lanes>) {
     BATCHSIG_TRY(UpTo571)
   }
+#endif
   return false;
 }
 

@@ -18,6 +18,12 @@ u64 trace(std::string_view operation, Operands... operands) {
   return last_traced;
 }
 
+// Each case numbers its words afresh, so that the same steps print the same lines.
+inline void begin_case(std::string_view claim) {
+  std::cout << "case " << claim << '\n';
+  last_traced = 0;
+}
+
 // An integer of kBits bits.
 template <int kBits, bool kSigned>
 struct Traced {
@@ -89,7 +95,6 @@ struct TracedLanes {
     return kSplitsProducts ? low : Word::of(trace("garble", low.id));
   }
   static Word scale(Word small, i64 limb) {
-    std::cout << "scales\n";
     return kSplitsProducts ? small * limb : Word::checked(product(small, limb));
   }
 
