@@ -110,6 +110,7 @@ def test_a_sub_interpreter_works_or_raises():
     assert output_of(program, preamble="") == ["returned"]
 
 
+@pytest.mark.memory
 @on_glibc
 @pytest.mark.skipif(FREE_THREADED, reason="a free-threaded Python does not allocate with malloc")
 def test_malloc_still_returns_what_other_code_frees():
@@ -124,6 +125,7 @@ def test_malloc_still_returns_what_other_code_frees():
     assert int(output_of(program)[0]) >= 95
 
 
+@pytest.mark.memory
 @on_glibc
 def test_working_memory_is_reused_and_bounded():
     program = """
