@@ -6,7 +6,7 @@ from itertools import repeat
 from typing import TypeVar, cast
 
 from batchsig._arguments import choice
-from batchsig._inputs.buffers import Column
+from batchsig._inputs.buffers import ByteStrings
 from batchsig._schemes.settings import Settings
 from batchsig._verdicts.faults import AgreementFailure, Fault, Outcome, Subject
 from batchsig.reference._agreement import shared_xs
@@ -59,14 +59,16 @@ class ReferenceEngine:
         return _attempt(self._scheme.read, key, Q, message, signature)
 
     def _claims(
-        self, keys: Column, messages: Column, signatures: Column
+        self, keys: ByteStrings, messages: ByteStrings, signatures: ByteStrings
     ) -> Iterator[Claim | Fault]:
         read_key = cache(self._key)
         every_key = repeat(keys[0]) if len(keys) == 1 else keys
         for key, message, signature in zip(every_key, messages, signatures, strict=False):
             yield self._claim(key, read_key(key), message, signature)
 
-    def verify(self, keys: Column, messages: Column, signatures: Column, _total: int, /) -> Outcome:
+    def verify(
+        self, keys: ByteStrings, messages: ByteStrings, signatures: ByteStrings, _total: int, /
+    ) -> Outcome:
         items = list(self._claims(keys, messages, signatures))
         claims = [item for item in items if isinstance(item, Claim)]
         result = Judgement(self._scheme, self._settings, claims)
@@ -78,11 +80,11 @@ class ReferenceEngine:
                 faults[i] = Fault.NONE if result.valid[item] else Fault.MISMATCH
         return bytes(faults), dict(result.decided), result.equations, result.fallbacks
 
-    def check_keys(self, keys: Column, /) -> bytes:
+    def check_keys(self, keys: ByteStrings, /) -> bytes:
         return bytes(Q if isinstance(Q, Fault) else Fault.NONE for Q in map(self._key, keys))
 
     def add_recovery_ids(
-        self, keys: Column, messages: Column, signatures: Column, /
+        self, keys: ByteStrings, messages: ByteStrings, signatures: ByteStrings, /
     ) -> list[bytes | None]:
         group, width = self.group, self.group.curve.order_bytes
 
@@ -98,7 +100,7 @@ class ReferenceEngine:
 
         return list(map(extend, self._claims(keys, messages, signatures), signatures))
 
-    def recover(self, messages: Column, signatures: Column, /) -> list[bytes | None]:
+    def recover(self, messages: ByteStrings, signatures: ByteStrings, /) -> list[bytes | None]:
         group, width = self.group, self.group.curve.field_bytes
 
         def key_of(message: bytes | None, signature: bytes | None) -> bytes | None:
@@ -114,8 +116,8 @@ class ReferenceEngine:
     def shared_secrets(
         self,
         private_keys: Sequence[bytes],
-        public_keys: Column,
-        certificates: Sequence[Column],
+        public_keys: ByteStrings,
+        certificates: Sequence[ByteStrings],
         open_signs: bool,
     ) -> bytes:
         points, folded = [], []
