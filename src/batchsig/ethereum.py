@@ -9,6 +9,7 @@ from batchsig._engines import choice
 from batchsig._envelopes import rlp
 from batchsig._envelopes.transactions import Transaction, read_any, why_no_sender
 from batchsig._inputs.buffers import BytesLike, copy_bytes
+from batchsig._kinds import ETHEREUM
 from batchsig._verdicts import envelopes as why
 from batchsig._verdicts.ledger import Ledger
 from batchsig._verdicts.result import BatchResult
@@ -33,7 +34,7 @@ class TransactionVerifier(EnvelopeVerifier):
         threads: The most threads for one call. The default is the CPUs this process may use.
     """
 
-    _ITEM = ("transaction",)
+    _ITEM = ETHEREUM.item
 
     def __init__(
         self, chain_id: int | None, *, low_s: bool = True, threads: int | None = None

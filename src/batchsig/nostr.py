@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from batchsig._envelopes.events import read_event
 from batchsig._envelopes.signatures import judge_signatures
 from batchsig._inputs.buffers import BytesLike
+from batchsig._kinds import NOSTR
 from batchsig._verdicts.ledger import Ledger
 from batchsig._verdicts.result import BatchResult
 from batchsig._verifiers.envelope import EnvelopeVerifier
@@ -27,7 +28,7 @@ class EventVerifier(EnvelopeVerifier):
         threads: The most threads for one call. The default is the CPUs this process may use.
     """
 
-    _ITEM = ("event",)
+    _ITEM = NOSTR.item
 
     def __init__(self, *, threads: int | None = None) -> None:
         super().__init__(threads)

@@ -11,6 +11,7 @@ from batchsig._envelopes.reading import TEXT
 from batchsig._envelopes.signatures import Signed, judge_signatures
 from batchsig._inputs.buffers import BytesLike, is_byte_string
 from batchsig._inputs.cells import read_cell
+from batchsig._kinds import X509
 from batchsig._verdicts import envelopes as why
 from batchsig._verdicts.ledger import Ledger
 from batchsig._verdicts.reasons import Reason
@@ -33,7 +34,7 @@ class CertificateVerifier(EnvelopeVerifier):
         threads: The most threads for one call. The default is the CPUs this process may use.
     """
 
-    _ITEM = ("certificate", "issuer")
+    _ITEM = X509.item
 
     def __init__(self, *, threads: int | None = None) -> None:
         super().__init__(threads)

@@ -35,17 +35,24 @@ def judge_signatures(
         messages.append(message)
         signatures.append(signature)
     for verifier, (indices, *columns) in batches.items():
-        if verifier is None:
-            _judge_singly(ledger, zip(indices, *columns, strict=True))
-            ledger.count("cryptography", len(indices))
-        else:
-            result = verifier.verify(*columns)
-            if not result:  # Its own reasons advise options that an envelope's verifier lacks.
-                for i, code in zip(indices, result.codes, strict=True):
-                    if code:
-                        ledger.reject(i, why.of_signature(code))
-            ledger.adopt(indices, result)
+        judge_batch(ledger, verifier, indices, *columns)
     return values
+
+
+def judge_batch(
+    ledger: Ledger, verifier: BatchVerifier | None, indices: Sequence[int], *columns: Sequence[Any]
+) -> None:
+    """Enter the verdicts on these items' keys, messages and signatures, as `Signed` has them."""
+    if verifier is None:
+        _judge_singly(ledger, zip(indices, *columns, strict=True))
+        ledger.count("cryptography", len(indices))
+        return
+    result = verifier.verify(*columns)
+    if not result:  # Its own reasons advise options that an envelope's verifier lacks.
+        for i, code in zip(indices, result.codes, strict=True):
+            if code:
+                ledger.reject(i, why.of_signature(code))
+    ledger.adopt(indices, result)
 
 
 def _judge_singly(ledger: Ledger, items: Iterable[tuple[Any, ...]]) -> None:

@@ -7,7 +7,7 @@ from batchsig._verdicts.faults import Fault, Outcome
 from batchsig._verdicts.reasons import Reason
 from batchsig._verdicts.result import BatchResult, Note, Notes, add_stats
 
-_UNJUDGED = 0xFF  # Not zero, and so not valid.
+_UNJUDGED = Fault.UNJUDGED.value
 
 
 class Ledger:
@@ -34,6 +34,10 @@ class Ledger:
         for index in indices:
             if faults[index] == _UNJUDGED:
                 faults[index] = 0
+
+    def accepted(self) -> list[int]:
+        """The items that are valid so far."""
+        return [index for index, fault in enumerate(self._faults) if not fault]
 
     def adopt(self, indices: Sequence[int], inner: BatchResult) -> None:
         """Give these items the verdicts of another result, and count its work."""
