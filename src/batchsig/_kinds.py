@@ -25,9 +25,15 @@ class Role(NamedTuple):
 
 class Kind(NamedTuple):
     name: str  # As `--kind` has it.
+    noun: str
     verifier: str  # The class, which is imported only when it is needed.
     roles: tuple[Role, ...]
+    least: int  # Fewer bytes than this hold no item.
     options: tuple[str, ...] = ()  # The other arguments of `verify`.
+    # What shows that text, or bytes as Latin-1, is meant as one, even if it is damaged.
+    shape: re.Pattern[str] | None = None
+    signature_members: tuple[str, ...] = ()  # The same for an object, or a table of its members.
+    text_members: tuple[str, ...] = ()  # Those that are text even if they are empty, or digits.
     wrapper: re.Pattern[str] | None = None  # The start of a JSON array that is one row.
     pem: bool = False  # Whether it is saved as PEM or DER.
 
@@ -51,40 +57,73 @@ def _envelope(name: str, **facts: Any) -> Role:
     return Role(name, f"{name}s", name, "field", **facts)
 
 
-_KEY = Role("key", "public_keys", "public_key", "key_field", verbatim=is_key_text)
-_SIGNED = (
-    _KEY._replace(structured=True, shared=True, own_encoding=True),
-    Role("message", "messages", "message", "message_field", own_encoding=True, bytes_only=True),
-    Role(
-        "signature",
-        "signatures",
-        "signature",
-        "signature_field",
-        own_encoding=True,
-        bytes_only=True,
-    ),
+def _bytes(name: str) -> Role:
+    return Role(name, f"{name}s", name, f"{name}_field", own_encoding=True, bytes_only=True)
+
+
+_KEY = Role(
+    "key",
+    "public_keys",
+    "public_key",
+    "key_field",
+    verbatim=is_key_text,
+    structured=True,
+    shared=True,
+    own_encoding=True,
 )
 _SCHEME = Role("scheme", "labels", "scheme", "scheme_field", binary=False)
 _ISSUER = Role("issuer", "issuers", "issuer", "issuer_field", verbatim=_is_pem, shared=True)
 
-SIGNATURE = Kind("signature", "batchsig:BatchVerifier", _SIGNED)
-MIXED = Kind("signature", "batchsig:MixedVerifier", (*_SIGNED, _SCHEME))
-JWT = Kind("jwt", "batchsig.jwt:TokenVerifier", (_envelope("token", binary=False),), ("now",))
+SIGNATURE = Kind(
+    "signature",
+    "a signature",
+    "batchsig:BatchVerifier",
+    (_KEY, _bytes("message"), _bytes("signature")),
+    least=36,
+)
+MIXED = SIGNATURE._replace(verifier="batchsig:MixedVerifier", roles=(*SIGNATURE.roles, _SCHEME))
+JWT = Kind(
+    "jwt",
+    "a token",
+    "batchsig.jwt:TokenVerifier",
+    (_envelope("token", binary=False),),
+    least=44,
+    options=("now",),
+    shape=re.compile(r"(?<![\w+/-])e[wy][\w+/=-]{10,}+\."),  # The first part starts with a brace.
+)
 ETHEREUM = Kind(
     "ethereum",
+    "a signed transaction",
     "batchsig.ethereum:TransactionVerifier",
     (_envelope("transaction", verbatim=_is_object, structured=True),),
+    least=56,
+    # Perhaps a type, then an RLP list that is longer than a hash.
+    shape=re.compile(
+        r'(?is)^\s*(0x)?([0-7].)?f[89a][0-9a-f]{66}|^[\0-\x7f]?[\xf8-\xfa].{33}|"r"\s*:'
+    ),
+    signature_members=("r", "s"),
 )
 NOSTR = Kind(
     "nostr",
+    "a signed event",
     "batchsig.nostr:EventVerifier",
     (_envelope("event", structured=True),),
-    wrapper=re.compile(r'\[ *"EVENT"'),
+    least=56,
+    shape=re.compile(r'"sig"\s*:'),
+    signature_members=("sig",),
+    text_members=("id", "pubkey", "content", "sig"),
+    wrapper=re.compile(r'\[\s*"[A-Z-]+"'),
 )
 X509 = Kind(
     "x509",
+    "a certificate",
     "batchsig.x509:CertificateVerifier",
     (_envelope("certificate", verbatim=_is_pem), _ISSUER),
+    least=150,
+    # Two SEQUENCEs, then a version, or a serial number and an algorithm.
+    shape=re.compile(
+        r"(?s)CERTIFICATE-----|0[\x81-\x83].{1,3}0.{1,4}(\xa0\x03\x02\x01|\x02.{2,22}0.\x06)"
+    ),
     pem=True,
 )
 KINDS = (SIGNATURE, MIXED, JWT, ETHEREUM, NOSTR, X509)

@@ -8,10 +8,12 @@ from cryptography.hazmat.primitives.serialization import Encoding
 
 from batchsig import BatchVerifier, PublicKey
 from batchsig._extras import require
+from batchsig._inputs.columns import as_column, read_cells
 from batchsig._inputs.encodings import BINARY_ENCODINGS, DECODERS
 from batchsig._kinds import KINDS, Kind
 from batchsig._rows.chunks import Chunk
 from batchsig._rows.judge import Judge
+from batchsig._rows.names import is_flat
 from batchsig._rows.table import Selector
 
 require("dask", "batchsig.dask")
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 
 
 __all__ = ["verify"]
+
+_DETAILS = {"valid": "bool", "code": "string", "value": "object"}
 
 
 def verify(
@@ -39,7 +43,8 @@ def verify(
     issuer: object = None,
     issuer_field: str = "issuer",
     now: float | datetime | None = None,
-) -> "dd.Series":
+    details: bool = False,
+) -> "dd.Series | dd.DataFrame":
     """Return a lazy Series of verdicts, named `valid`, with the frame's index and partitions.
 
     Args:
@@ -51,8 +56,10 @@ def verify(
         message_encoding: The same for messages alone, which may also be text.
         scheme_field: For a `MixedVerifier`, the column of labels.
         field: The column of envelopes, if not "token", "transaction", "event" or "certificate".
+            A frame without it may have a column for each member of a transaction or an event.
         issuer, issuer_field: For certificates, one issuer for all rows, or the column of issuers.
         now: For tokens, the time to judge them at. The default is when each partition is computed.
+        details: Return a DataFrame of `valid`, the reason's `code`, and the envelope's `value`.
     """
     import dask.dataframe as dd
 
@@ -81,18 +88,30 @@ def verify(
     encodings = {"message": message_encoding or encoding}
     fixed = _for_all_rows(verifier, kind, key=key, issuer=issuer, now=now)
     fields = [
-        Selector(role, names[role.option] or role.column, encodings.get(role.name, encoding))
+        Selector(
+            role,
+            names[role.option] or role.column,
+            encodings.get(role.name, encoding),
+            bare=field is None,
+        )
         for role in kind.roles
         if role.argument not in fixed
     ]
-    for each in fields:
-        if each.name not in frame.columns:
-            raise ValueError(
-                f"no column {each.name!r} among {list(frame.columns)}; pass {each.role.option}="
-            )
-    judge = Judge(partial(verifier.verify, **fixed), kind, fields)
-    verdicts: dd.Series = frame[list(dict.fromkeys(each.name for each in fields))].map_partitions(
-        _verify_partition, judge, meta=("valid", bool)
+    columns = list(frame.columns)
+    flat = is_flat(kind, fields[0], list(map(str, columns)))
+    if not flat:
+        for each in fields:
+            if each.name not in columns:
+                raise ValueError(
+                    f"no column {each.name!r} among {columns}; pass {each.role.option}="
+                )
+        columns = list(dict.fromkeys(each.name for each in fields))
+    if repeated := [name for name in columns if list(frame.columns).count(name) > 1]:
+        raise ValueError(f"the frame has several columns {repeated[0]!r}; keep one")
+    judge = Judge(partial(verifier.verify, **fixed), kind, fields, keep_values=details)
+    meta = _DETAILS if details else ("valid", bool)
+    verdicts: dd.Series | dd.DataFrame = frame[columns].map_partitions(
+        _verify_partition, judge, flat, meta=meta
     )
     return verdicts
 
@@ -112,12 +131,18 @@ def _for_all_rows(verifier: Any, kind: Kind, **given: Any) -> dict[str, object]:
     return {arguments[name]: value for name, value in given.items()}
 
 
-def _verify_partition(partition: "pd.DataFrame", judge: Judge) -> "pd.Series[bool]":
+def _verify_partition(partition: "pd.DataFrame", judge: Judge, flat: bool) -> Any:
     import pandas as pd
 
-    columns = [
-        partition[field.name].to_numpy(object, na_value=None).tolist() for field in judge.fields
-    ]
+    table = {
+        name: read_cells(as_column(each, name, any_type=True)) for name, each in partition.items()
+    }
+    if flat:
+        columns = [
+            [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
+        ]
+    else:
+        columns = [table[field.name] for field in judge.fields]
     for field, cells in zip(judge.fields, columns, strict=True):
         # Dask may have turned bytes into text, so to guess at hex could verify another message.
         if not field.encoding and field.role.bytes_only and str in map(type, cells):
@@ -125,5 +150,9 @@ def _verify_partition(partition: "pd.DataFrame", judge: Judge) -> "pd.Series[boo
                 f"column {field.name!r} holds text; pass encoding= or message_encoding=, or if it "
                 "held bytes, set Dask's dataframe.convert-string to False"
             )
-    valid = judge(Chunk(judge.fields).add(columns)).valid
-    return pd.Series(valid, partition.index, bool, "valid")
+    found = judge(Chunk(judge.fields).add(columns))
+    if not judge.keep_values:
+        return pd.Series(found.valid, partition.index, bool, "valid")
+    details = zip(_DETAILS.items(), (found.valid, found.codes, found.values), strict=True)
+    frame = pd.DataFrame({name: pd.Series(cells, dtype=dtype) for (name, dtype), cells in details})
+    return frame.set_axis(partition.index)

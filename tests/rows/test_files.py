@@ -8,6 +8,7 @@ import json
 import lzma
 import tracemalloc
 import uuid
+from collections import Counter
 from functools import partial
 
 import pyarrow as pa
@@ -35,6 +36,7 @@ from support.matrix import FREE_THREADED
 
 from batchsig._kinds import SIGNATURE
 from batchsig._rows import parquet as parquet_reader
+from batchsig._rows.skipping import Skipped
 from batchsig._rows.table import Selector
 
 RECORDS = [json.loads(line) for line in json_lines().splitlines()]
@@ -418,9 +420,9 @@ def test_a_large_value_that_parquet_stores_once_is_read_a_few_rows_at_a_time(tmp
     column = pa.DictionaryArray.from_arrays([0] * 100, [bytes(1 << 20)])
     pq.write_table(pa.table({"message": column}), tmp_path / "a", store_schema=False)
     fields = [Selector(SIGNATURE.roles[1], "message")]
-    (part,) = parquet_reader.plan(str(tmp_path / "a"), fields, print)
+    (part,) = parquet_reader.plan(str(tmp_path / "a"), fields, Skipped(SIGNATURE, Counter(), print))
     sizes = [len(chunk.columns[0]) for chunk in parquet_reader.read(part, fields)]
-    assert (sum(sizes), max(sizes)) == (100, 15)
+    assert (sum(sizes), max(sizes)) == (100, 16)
 
 
 def base64url(data):

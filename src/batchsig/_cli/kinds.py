@@ -17,7 +17,7 @@ from batchsig._inputs.encodings import DECODERS
 from batchsig._keys.containers import is_key_text
 from batchsig._kinds import ETHEREUM, JWT, MIXED, NOSTR, SIGNATURE, X509, Kind
 from batchsig._rows.judge import Judge
-from batchsig._rows.table import Selector
+from batchsig._rows.table import KEPT, Selector
 from batchsig._schemes.table import find_scheme
 from batchsig._wording import Option, Wording
 
@@ -64,16 +64,27 @@ def _signatures(flags: _Flags) -> Judge:
     options, threads = flags.take(*_VERIFIER_OPTIONS), flags.pop("threads", None)
     if "scheme_field" in flags:
         mixed = MixedVerifier(_by_scheme(split_list(scheme), options), threads=threads)
-        return Judge(mixed.verify, MIXED, flags.select(MIXED, encoding))
+        return Judge(
+            mixed.verify,
+            _sized(MIXED, split_list(scheme), keys=True),
+            flags.select(MIXED, encoding),
+        )
     if "," in scheme:
         raise ValueError(Wording("several schemes need ", Option("scheme_field")))
     verifier = BatchVerifier(scheme, threads=threads, **options)
-    fields = flags.select(SIGNATURE, encoding)
+    kind = _sized(SIGNATURE, [scheme], keys="key" not in flags)
+    fields = flags.select(kind, encoding)
     if "key" not in flags:
-        return Judge(verifier.verify, SIGNATURE, fields)
+        return Judge(verifier.verify, kind, fields)
     with _blaming("key", path := flags.pop("key")):
         key = PublicKey(scheme, _read_key(path, flags.pop("key_encoding", encoding)))
-    return Judge(partial(verifier.verify, key), SIGNATURE, fields)
+    return Judge(partial(verifier.verify, key), kind, fields)
+
+
+def _sized(kind: Kind, schemes: list[str], *, keys: bool) -> Kind:
+    """A row has two numbers and perhaps a key, which is a third. Any may start with zeros."""
+    bits = min(find_scheme(name).curve.n.bit_length() for name in schemes)
+    return kind._replace(least=(2 + keys) * bits // 9)
 
 
 def _by_scheme(names: list[str], options: dict[str, Any]) -> dict[str, BatchVerifier]:
@@ -107,7 +118,8 @@ def _tokens(flags: _Flags) -> Judge:
 def _transactions(flags: _Flags) -> Judge:
     chain, options = flags.required("chain_id"), flags.take("low_s", "threads")
     verifier = ETHEREUM.verifier_class()(None if chain == "any" else chain, **options)
-    return Judge(verifier.verify, ETHEREUM, flags.select(ETHEREUM, flags.pop("encoding", None)))
+    fields = flags.select(ETHEREUM, flags.pop("encoding", None))
+    return Judge(verifier.verify, ETHEREUM, fields)
 
 
 def _events(flags: _Flags) -> Judge:
@@ -140,8 +152,8 @@ KINDS = {
 }
 
 
-def make_judge(kind: str, given: dict[str, Any], *, keep_values: bool) -> Judge:
-    """`given` has None, or no values, for a flag that was left out."""
+def make_judge(kind: str, given: dict[str, Any], kept: list[str] | None) -> Judge:
+    """`given` has None, or no values, for a flag left out. `kept` is None without an output."""
     flags = _Flags({name: value for name, value in given.items() if value not in (None, ())})
     try:
         judge = KINDS[kind](flags)
@@ -149,7 +161,8 @@ def make_judge(kind: str, given: dict[str, Any], *, keep_values: bool) -> Judge:
         raise Failure(error) from None
     for name in flags:
         raise click.UsageError(f"{as_flag(Option(name))} has no effect with --kind {kind}")
-    return replace(judge, spelling=as_flag, keep_values=keep_values)
+    fields = [*judge.fields, *(Selector(KEPT, name) for name in kept or ())]
+    return replace(judge, fields=fields, spelling=as_flag, keep_values=kept is not None)
 
 
 def split_list(text: str) -> list[str]:

@@ -2,23 +2,30 @@
 
 import csv
 import json
+import math
 import os
 import re
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.x509 import Certificate
+
 from batchsig._cli.report import Step
 from batchsig._cli.terminal import Failure, printable
 from batchsig._extras import require
+from batchsig._rows.table import JsonText, Problem
 
 _Table: TypeAlias = dict[str, Sequence[Any]]
 _Write: TypeAlias = Callable[[_Table], None]
 
-_to_json = json.JSONEncoder(default=str).encode
+_OWN_COLUMNS = ("row", "valid", "code", "value", "file", "file_row")
+_NOT_TEXT = {"row": "int64", "valid": "bool", "file_row": "int64"}
 # Where a formula would start. In many countries a spreadsheet also starts a cell at each semicolon.
 _FORMULA = re.compile(r'(^|;)(?=[ "]*[=+\-@])')
 
@@ -34,18 +41,22 @@ def _json_lines(path: Path, names: list[str]) -> Iterator[_Write]:
 
 @contextmanager
 def _csv(path: Path, names: list[str]) -> Iterator[_Write]:
+    def inert(text: str | None) -> str | None:
+        return text and _FORMULA.sub(r"\1'", printable(text))
+
     def write(columns: _Table) -> None:
         columns["valid"] = ["true" if valid else "false" for valid in columns["valid"]]
-        texts = map(_as_text, columns["value"])  # Each starts with { or 0x.
-        columns["value"] = [text and text.replace(";", r"\u003b") for text in texts]
-        if "file" in columns:
-            name = _FORMULA.sub(r"\1'", printable(columns["file"][0]))
-            columns["file"] = [name] * len(columns["file"])
+        texts = map(_as_text, columns["value"])
+        columns["value"] = [
+            t.replace(";", r"\u003b") if t and t[0] == "{" else inert(t) for t in texts
+        ]
+        for name in columns.keys() - {*_NOT_TEXT, "code", "value"}:
+            columns[name] = list(map(inert, map(_as_text, columns[name])))
         writer.writerows(zip(*columns.values(), strict=True))
 
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(names)
+        writer.writerow(map(inert, names))
         yield write
 
 
@@ -55,19 +66,42 @@ def _parquet(path: Path, names: list[str]) -> Iterator[_Write]:
     import pyarrow.parquet as pq
 
     def write(columns: _Table) -> None:
-        columns["value"] = list(map(_as_text, columns["value"]))
-        if "file" in columns:
-            columns["file"] = [printable(columns["file"][0])] * len(columns["file"])
+        for name in columns.keys() - _NOT_TEXT:
+            texts = map(_as_text, columns[name])
+            columns[name] = [text and text.encode(errors="backslashreplace") for text in texts]
         writer.write_table(pa.table(columns, schema=schema))
 
-    types = {"row": pa.int64(), "valid": pa.bool_(), "file_row": pa.int64()}
-    schema = pa.schema([(name, types.get(name, pa.string())) for name in names])
+    schema = pa.schema([(name, _NOT_TEXT.get(name, "string")) for name in names])
     with path.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
         yield write
 
 
+def _plain(value: object) -> str:
+    """What JSON has no type for."""
+    if isinstance(value, Certificate):
+        value = value.fingerprint(SHA256())
+    return f"0x{value.hex()}" if isinstance(value, bytes) else str(value)
+
+
+_to_json = json.JSONEncoder(default=_plain).encode
+
+
+def _kept(cell: object) -> object:
+    """A field as the input has it, or as its text where JSON would change it."""
+    if type(cell) is JsonText:
+        with suppress(ValueError, RecursionError):
+            value = json.loads(cell)
+            json.dumps(value, allow_nan=False)
+            return value
+    if isinstance(cell, float) and not math.isfinite(cell):
+        return str(cell)
+    return None if isinstance(cell, Problem) else cell
+
+
 def _as_text(value: object) -> str | None:
-    return value if value is None or isinstance(value, str) else _to_json(value)
+    if value is None or isinstance(value, str):
+        return value
+    return _to_json(value) if isinstance(value, dict | list | bool) else _plain(value)
 
 
 _FORMATS: dict[str, Callable[[Path, list[str]], AbstractContextManager[_Write]]] = {
@@ -79,10 +113,12 @@ _FORMATS: dict[str, Callable[[Path, list[str]], AbstractContextManager[_Write]]]
 
 
 class Output:
-    """Writes a draft beside the file. Only `finish` puts it in the file's place."""
+    """Writes a draft beside the file. Only `publish` puts it in the file's place."""
 
-    def __init__(self, name: str, inputs: Iterable[str]) -> None:
+    def __init__(self, name: str, inputs: Iterable[str], kept: Sequence[str]) -> None:
         self._name, self._path = name, Path(os.path.realpath(name))
+        self._kept = [f"input_{each}" if each in _OWN_COLUMNS else each for each in kept]
+        self._absent: dict[int, Problem | None] = {}  # For each, why no row has had it so far.
         self._writing = ExitStack()
         self._write: _Write | None = None
         with self._errors():
@@ -93,7 +129,9 @@ class Output:
                 require("parquet", "writing Parquet")
             if self._path.exists() and not self._path.is_file():
                 raise OSError("it is not a regular file")
-            if any(self._path.is_relative_to(os.path.realpath(each)) for each in inputs):
+            if len(set(self._kept)) < len(kept):
+                raise OSError("two of its columns would have the same name")
+            if any(map(self._is_in, inputs)):
                 raise OSError("it is part of the input")
             self._format = _FORMATS[suffix]
             self._folder = tempfile.TemporaryDirectory(prefix=".batchsig-", dir=self._path.parent)
@@ -106,35 +144,50 @@ class Output:
         with self._folder, suppress(OSError):  # An unfinished draft need not reach the disk.
             self._writing.close()
 
+    def _is_in(self, source: str) -> bool:
+        """Whether it is this input, under any name, or lies in this directory."""
+        if source == "-":
+            with suppress(OSError, ValueError, AttributeError):  # Either may not be there.
+                return os.path.samestat(os.fstat(sys.stdin.fileno()), self._path.stat())
+            return False
+        paths = [Path(source), *(Path(source).rglob("*") if Path(source).is_dir() else ())]
+        return any(self._path.is_relative_to(os.path.realpath(path)) for path in paths)
+
     def add(self, step: Step, start: int) -> None:
         """Write a step's rows, which have `start` others before them."""
-        valid, invalid, values = step.findings
-        size = len(valid)
-        assert values is not None
-        codes: list[str | None] = [None] * size
-        for offset, _, problem in invalid:
-            codes[offset] = problem.code
+        found, size = step.findings, step.findings.rows
+        assert found.values is not None
         columns: _Table = {
             "row": range(start + 1, start + size + 1),
-            "valid": valid,
-            "code": codes,
-            "value": [f"0x{each.hex()}" if type(each) is bytes else each for each in values],
+            "valid": found.valid,
+            "code": found.codes,
+            "value": found.values,
         }
         if step.file is not None:
             columns["file"] = [step.file] * size
             columns["file_row"] = range(step.file_start + 1, step.file_start + size + 1)
+        for i, (name, cells) in enumerate(zip(self._kept, found.kept, strict=True)):
+            columns[name] = list(map(_kept, cells))
+            present = not all(isinstance(cell, Problem) for cell in cells)
+            self._absent[i] = None if present else self._absent.get(i, cells[0])
         with self._errors():
             if self._write is None:
                 self._write = self._writing.enter_context(self._format(self._draft, list(columns)))
             self._write(columns)
 
     def finish(self) -> None:
+        """Do all that is likely to fail."""
+        for problem in filter(None, self._absent.values()):
+            raise Failure(f"no row has {problem.field}: it is ", problem.reason)
         with self._errors():
             self._writing.close()
             with self._draft.open("ab") as draft:
                 os.fsync(draft)
             if self._path.exists():
                 shutil.copymode(self._path, self._draft)
+
+    def publish(self) -> None:
+        with self._errors():
             self._draft.replace(self._path)
 
     @contextmanager

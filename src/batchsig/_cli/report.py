@@ -3,11 +3,14 @@
 import json
 import sys
 from abc import ABC, abstractmethod
+from collections import Counter
 from typing import NamedTuple
 
 from batchsig._cli.terminal import printable
 from batchsig._rows.judge import Findings
 from batchsig._rows.table import Problem
+
+_SKIPPED = {"lines": "line", "files": "file", "unsigned": "unsigned transaction"}
 
 
 class Step(NamedTuple):
@@ -21,22 +24,34 @@ class Step(NamedTuple):
 
 class Report(ABC):
     def __init__(self) -> None:
-        self.rows = 0
-        self.invalid = 0
+        self.read = 0  # The rows so far, with those that were left out.
+        self.valid = 0
+        self.skipped = Counter[str]()
         self._listed = False  # Whether any row has been printed.
+
+    @property
+    def rows(self) -> int:
+        return self.read - self.skipped["unsigned"]
+
+    @property
+    def invalid(self) -> int:
+        return self.rows - self.valid
 
     def add(self, step: Step) -> None:
         entries = []
-        for offset, line, problem in step.findings.invalid:
-            place: dict[str, int | str] = {"row": self.rows + offset + 1}
+        for offset, line, problem, excused in step.findings.invalid:
+            if excused:
+                self.skipped["unsigned"] += 1
+                continue
+            place: dict[str, int | str] = {"row": self.read + offset + 1}
             if line is not None:
                 place["line"] = line
             if step.file is not None:
                 place |= {"file": step.file, "file_row": step.file_start + offset + 1}
             entries.append(self._entry(place, problem))
             self._listed = True
-        self.rows += step.findings.rows
-        self.invalid += step.findings.rows - sum(step.findings.valid)
+        self.read += step.findings.rows
+        self.valid += sum(step.findings.valid)
         if entries:
             sys.stdout.write("".join(entries))
             sys.stdout.flush()
@@ -60,10 +75,15 @@ class TextReport(Report):
         return printable(": ".join(filter(None, [where, problem.field, problem.reason]))) + "\n"
 
     def finish(self, error: str | None) -> None:
-        if self.rows:
-            rows = f"{self.rows} row{'s' * (self.rows != 1)}"
-            totals = f"{rows}: {self.rows - self.invalid} valid, {self.invalid} invalid"
+        if self.read:
+            totals = f"{_count(self.rows, 'row')}: {self.valid} valid, {self.invalid} invalid"
+            if skipped := [_count(n, _SKIPPED[what]) for what, n in (+self.skipped).items()]:
+                totals += f"; skipped: {', '.join(skipped)}"
             print(f"stopped after {totals}" if error else totals, flush=True)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 class JsonReport(Report):
@@ -72,14 +92,15 @@ class JsonReport(Report):
     _OPENING = '{"invalid_rows": ['
 
     def _entry(self, place: dict[str, int | str], problem: Problem) -> str:
-        entry = json.dumps(place | problem._asdict())
+        entry = json.dumps(place | {"code": problem.code} | problem._asdict())
         return f"{',' if self._listed else self._OPENING}\n{entry}"
 
     def finish(self, error: str | None) -> None:
         totals = {
             "rows": self.rows,
-            "valid": self.rows - self.invalid,
+            "valid": self.valid,
             "invalid": self.invalid,
+            "skipped": +self.skipped,
             "error": error,
         }
         before = "\n" if self._listed else self._OPENING

@@ -9,17 +9,19 @@ from typing import Any
 
 import click
 
-from batchsig._cli import sources
 from batchsig._cli.kinds import KINDS, make_judge, split_list
 from batchsig._cli.output import Output
 from batchsig._cli.report import JsonReport, Report, Step, TextReport
+from batchsig._cli.sources import Inputs, local_path
 from batchsig._cli.terminal import Failure, as_flag, progress
 from batchsig._inputs.encodings import BINARY_ENCODINGS, DECODERS
 from batchsig._rows.table import InputError
+from batchsig._rows.text import FORMATS, Syntax
 from batchsig._wording import spell
 
 _BINARY = click.Choice(BINARY_ENCODINGS, case_sensitive=False)
 _BINARY_OR_TEXT = click.Choice(list(DECODERS), case_sensitive=False)
+_FORMAT = click.Choice(FORMATS, case_sensitive=False)
 _KIND = click.Choice(list(KINDS), case_sensitive=False)
 
 
@@ -64,9 +66,12 @@ def _moment(text: str) -> float:
 @click.option("--key-encoding", type=_BINARY, help="Of keys alone.")
 @click.option("--message-encoding", type=_BINARY_OR_TEXT, help="Of messages alone.")
 @click.option("--signature-encoding", type=_BINARY, help="Of signatures alone.")
+@click.option("--format", "form", type=_FORMAT, help="[default: told from a file's start]")
+@click.option("--each", metavar="PATH", help="The rows are this list in each JSON value.")
 @click.option("--charset", type=_charset, metavar="NAME", help="Of a file that is not Unicode.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for programs.")
 @click.option("--output", metavar="FILE", help="Write all verdicts: .jsonl, .csv or .parquet.")
+@click.option("--keep", metavar="NAME", multiple=True, help="Copy this field into --output.")
 @click.option("--scheduler", metavar="ADDRESS", help="Verify Parquet on this Dask cluster.")
 @click.option("--algorithms", type=split_list, metavar="LIST", help="jwt: such as ES256,EdDSA.")
 @click.option("--audience", multiple=True, help="jwt: an `aud` to accept.")
@@ -75,6 +80,9 @@ def _moment(text: str) -> float:
 @click.option("--require", type=split_list, metavar="LIST", help="jwt: claims. [default: exp]")
 @click.option("--now", type=_moment, metavar="TIME", help="jwt: judge as at this time.")
 @click.option("--chain-id", type=_chain, metavar="ID", help="ethereum: a number, or any.")
+@click.option(
+    "--skip-unsigned", is_flag=True, default=None, help="ethereum: deposits and the like."
+)
 @click.option("--issuer-field", metavar="NAME", help="x509: [default: issuer]")
 @click.option("--hash", help="ECDSA: a hashlib name, keccak256, sha256d or prehashed.")
 @click.option("--signature-format", help="ECDSA: der, raw, recoverable, point or ethereum.")
@@ -91,9 +99,12 @@ def _moment(text: str) -> float:
 def verify(
     files: Sequence[str],
     kind: str,
+    form: str | None,
+    each: str | None,
     charset: str | None,
     as_json: bool,
     output: str | None,
+    keep: Sequence[str],
     scheduler: str | None,
     **flags: Any,
 ) -> int:
@@ -104,25 +115,31 @@ def verify(
     reason, then the totals.
 
     Exits with 0 if there are rows and all are valid, with 1 if any is invalid, and with 2 on misuse
-    or if a file is unreadable or has no rows.
+    or if a file is unreadable, ambiguous, of another kind or has no rows.
     """
     files = files or ["-"]
     if files.count("-") > 1:
         raise click.UsageError("standard input can be read only once")
     if scheduler is not None and "-" in files:
         raise click.UsageError("--scheduler needs Parquet files that the workers can read")
-    judge = make_judge(kind, flags, keep_values=output is not None)
-    inputs = [sources.local_path(file) for file in files] + [flags["key"], *flags["issuer"]]
+    if keep and output is None:
+        raise click.UsageError("--keep needs --output")
+    keep = list(dict.fromkeys(keep))
+    judge = make_judge(kind, flags, None if output is None else keep)
+    inputs = Inputs(files, judge, Syntax(form, charset, each), scheduler)
+    paths = [local_path(file) or file for file in files] + [flags["key"], *flags["issuer"]]
     report = JsonReport() if as_json else TextReport()
     with (
-        nullcontext() if output is None else Output(output, filter(None, inputs)) as written,
-        closing(sources.steps(files, judge, charset, scheduler)) as steps,
+        nullcontext() if output is None else Output(output, filter(None, paths), keep) as written,
+        closing(inputs.steps(report.skipped)) as steps,
     ):
         error = _run(steps, report, written)
-    report.finish(error)
-    if error:
-        raise Failure(error)
-    return 1 if report.invalid else 0
+        report.finish(error)
+        if error:
+            raise Failure(error)
+        if written:  # Only now, since the report too can fail.
+            written.publish()
+    return 0 if report.valid == report.rows else 1
 
 
 def _run(steps: Iterator[Step], report: Report, output: Output | None) -> str | None:
@@ -131,9 +148,11 @@ def _run(steps: Iterator[Step], report: Report, output: Output | None) -> str | 
         with progress() as show:
             for step in steps:
                 if output:
-                    output.add(step, report.rows)
+                    output.add(step, report.read)
                 report.add(step)
                 show(step.fraction, f"{report.rows:,} rows, {report.invalid:,} invalid")
+        if not report.rows:
+            raise InputError("no rows but unsigned ones")
         if output:
             output.finish()
     except (InputError, Failure) as error:

@@ -6,8 +6,8 @@ from itertools import islice
 from types import NoneType
 from typing import Any
 
-from batchsig._inputs.encodings import decode_column
-from batchsig._rows.table import AbsentFieldError, InputError, Problem, Row, Selector
+from batchsig._inputs.encodings import Decoding, decode_columns
+from batchsig._rows.table import KEPT, InputError, JsonText, Problem, Row, Selector
 from batchsig._wording import Option, Wording
 
 CHUNK_ROWS = 16384
@@ -15,50 +15,64 @@ CHUNK_BYTES = 16 << 20
 _BLOCK_ROWS = 512  # Text is decoded this often, while it is still in the CPU's cache.
 
 _HEX = re.compile("(0x)?[0-9a-fA-F]{16,}+")
-_JSON_TYPES = {dict: "an object", list: "an array", bool: "a boolean"}
+_TAKEN = (str, bytes, dict, NoneType)
+_JSON_TYPES: dict[object, str] = {bool: "a boolean", "{": "an object", "[": "an array"}
+_JSON_TYPES |= {tuple: "an object", list: "an array"}
 
 
 class Chunk:
-    """Consecutive rows: a column for each field, with a None in each row that has a problem."""
+    """Consecutive rows: a column for each field, with a None for each cell that has a problem."""
 
     def __init__(self, fields: Sequence[Selector]) -> None:
         self.fields = fields
         self.columns: list[Any] = [[] for _ in fields]
         self.problems: dict[int, Problem] = {}
+        self.unread: set[int] = set()  # The rows in which the reader did not find a field.
         self.hints: dict[int, str] = {}  # To follow a row's reason, should it be invalid.
         self.lines: list[int | None] = []  # Where each row starts, in a text file.
 
     def add(self, columns: Iterable[Any]) -> "Chunk":
         """Append lists of cells. An Arrow array of bytes becomes the column, as it is."""
         for i, (field, cells) in enumerate(zip(self.fields, columns, strict=True)):
-            if isinstance(cells, list):
-                self.columns[i] += self._decode(field, cells, len(self.columns[i]))
-            else:
+            if not isinstance(cells, list):
                 self.columns[i] = cells
+            elif field.role == KEPT:
+                self.columns[i] += cells
+            else:
+                self.columns[i] += self._decode(field, cells, len(self.columns[i]))
         return self
 
-    def _decode(self, field: Selector, cells: list[Any], start: int) -> list[Any]:
-        if not field.role.binary:
+    def _decode(self, field: Selector, cells: list[Any], start: int) -> Sequence[Any]:
+        role = field.role
+        if not set(map(type, cells)).issubset(_TAKEN):
+            cells = [self._admit(field, cell, i) for i, cell in enumerate(cells, start)]
+        if not role.binary:
             return [cell.strip() if isinstance(cell, str) else cell for cell in cells]
         if field.encoding is None:
             return cells
-        role = field.role
         own = role.name if role.own_encoding else None
-        values, causes = decode_column(cells, field.encoding, role.verbatim, own)
-        if field.encoding == "text":
-            remedy = Wording("; if the file is not UTF-8, pass ", Option("charset"))
-            causes = {i: Wording(cause, remedy) for i, cause in causes.items()}
-        elif field.encoding.startswith("base64"):
+        (values,), causes = decode_columns([cells], [Decoding(field.encoding, role.verbatim, own)])
+        remedy = Wording("; if the file is not UTF-8, pass ", Option("charset"))
+        for i, (_, cause) in causes.items():
+            reason = Wording(cause, remedy if field.encoding == "text" else "")
+            self.problems.setdefault(start + i, Problem(reason, field.name))
+        if field.encoding.startswith("base64"):
             self._note_hex(role.name, own, cells, start)
-        taken = (bytes, str, NoneType, dict) if role.structured else (bytes, str, NoneType)
-        if not set(map(type, values)).issubset(taken):
-            for i, value in enumerate(values):
-                if not isinstance(value, taken):
-                    values[i] = None
-                    causes[i] = f"{_JSON_TYPES.get(type(value), 'a number')}, not a string"
-        for i, cause in causes.items():
-            self.problems.setdefault(start + i, Problem.undecodable(cause, field.name))
         return values
+
+    def _admit(self, field: Selector, cell: object, row: int) -> object:
+        """A cell that a verifier can judge, or else None."""
+        if isinstance(cell, Problem):
+            self.unread.add(row)
+        elif type(cell) is JsonText and field.role.structured and cell[0] in "[{":
+            return str(cell)
+        elif (field.encoding and not isinstance(cell, _TAKEN)) or type(cell) is JsonText:
+            what = _JSON_TYPES.get(cell[0] if type(cell) is JsonText else type(cell), "a number")
+            cell = Problem(f"{what}, not a string", field.name)
+        else:
+            return cell
+        self.problems.setdefault(row, cell)
+        return None
 
     def _note_hex(self, name: str, own: str | None, cells: list[Any], start: int) -> None:
         """Hex passes for base64 too, and then the verifier sees only bytes that make no sense."""
@@ -81,17 +95,11 @@ def chunks(rows: Iterable[Row], fields: Sequence[Selector]) -> Iterator[Chunk]:
         lines = chunk.lines
         try:
             for line, size, row in islice(rows, _BLOCK_ROWS):
-                if type(row) is Problem:
-                    chunk.problems[len(lines)] = row
-                    cells += [None] * width
-                else:
-                    cells += row
+                cells += row
                 lines.append(line)
                 room -= size
                 if room <= 0:
                     break
-        except AbsentFieldError:
-            raise
         except (InputError, OSError) as error:
             failure = error
         chunk.add(cells[i::width] for i in range(width))

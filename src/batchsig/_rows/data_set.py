@@ -1,7 +1,9 @@
 """Lists the files of a Parquet data set, with the columns that their directories' names hold."""
 
+import os
 import re
-from pathlib import PurePosixPath
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -16,6 +18,7 @@ class Member(NamedTuple):
 
     path: str
     name: PurePosixPath  # From that directory.
+    regular: bool  # Not a pipe, a device, or a link to nothing.
 
     @property
     def partitions(self) -> dict[str, str | None]:
@@ -35,19 +38,30 @@ class Member(NamedTuple):
         named = self.name.suffix.lower() in _SUFFIXES
         return not self.hidden or (named and "_temporary" not in self.name.parts)
 
-    def must_hold_rows(self, filesystem: Any) -> bool:
-        """Whether it is an error if this cannot be read, as it is not for a README."""
-        if self.hidden:
-            return False
-        if self.name.suffix.lower() in ("", *_SUFFIXES):
-            return True
-        with filesystem.open_input_file(self.path) as file:
-            return bool(file.read(4) == b"PAR1")
+    @property
+    def must_hold_rows(self) -> bool:
+        return not self.hidden and self.name.suffix.lower() in ("", *_SUFFIXES)
 
 
 def members(filesystem: Any, root: str) -> list[Member]:
-    """Every file below `root`, with part 2 before part 10."""
-    entries = filesystem.get_file_info(pyarrow.fs.FileSelector(root, recursive=True))
-    paths = [entry.path for entry in entries if entry.type != pyarrow.fs.FileType.Directory]
-    paths.sort(key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(20), path))
-    return [Member(path, PurePosixPath(path).relative_to(root)) for path in paths]
+    """Everything below `root` but its directories, with part 2 before part 10."""
+    if isinstance(filesystem, pyarrow.fs.LocalFileSystem):  # Its listing drops broken links.
+        found = {path.as_posix(): path.is_file() for path in _walk(Path(root))}
+    else:
+        entries = filesystem.get_file_info(pyarrow.fs.FileSelector(root, recursive=True))
+        found = {e.path: e.is_file for e in entries if e.type != pyarrow.fs.FileType.Directory}
+    paths = sorted(found, key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(20), path))
+    return [Member(path, PurePosixPath(path).relative_to(root), found[path]) for path in paths]
+
+
+def _walk(root: Path) -> Iterator[Path]:
+    """Enter each directory once, however many links lead to it, and by its own name if it can."""
+    pending, seen = [root], set()
+    while pending:
+        if (real := os.path.realpath(folder := pending.pop())) not in seen:
+            seen.add(real)
+            for path in sorted(folder.iterdir()):
+                if path.is_dir():
+                    pending.insert(0 if path.is_symlink() else len(pending), path)
+                else:
+                    yield path

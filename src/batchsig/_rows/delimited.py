@@ -3,14 +3,17 @@
 import csv
 import io
 import re
+from array import array
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 
-from batchsig._rows.header import SHORTEST_DATA, Header, check_titles, is_row
-from batchsig._rows.names import locate_columns
+from batchsig._rows import flat
+from batchsig._rows.header import SHORTEST_DATA, Header, is_row, set_titles_aside
+from batchsig._rows.names import is_flat, locate_columns
+from batchsig._rows.skipping import Skipped
 from batchsig._rows.streams import MAX_TEXT, Line
-from batchsig._rows.table import Cells, InputError, Problem, Remark, Row, Selector
+from batchsig._rows.table import KEPT, InputError, Problem, Row, Selector
 
 _UNCLOSED = "a quote is not closed at the end of its cell"
 
@@ -19,35 +22,53 @@ _HELD = "\ud800"  # Stands for a block that `csv` is not shown. Decoding never g
 
 
 def read(
-    lines: Iterator[Line], header: Header, fields: Sequence[Selector], note: Remark
+    titles: Sequence[Line],
+    lines: Iterator[Line],
+    header: Header,
+    fields: Sequence[Selector],
+    skipped: Skipped,
 ) -> Iterator[Row]:
-    """Yield the rows below the header, and `note` whatever else is not a blank line."""
-    positions = locate_columns(fields, header.names)
-    titles = [line for _, line in islice(lines, header.line)][:-1]
-    check_titles(titles, header, positions)
-    if skipped := sum(not line.isspace() for line in titles):
-        note(f"the header is on line {header.line}; lines of text skipped above it: {skipped}")
-    width, last, empty = len(header.names), max(positions), 0
-    for number, size, cells in _Records(lines, header, positions):
-        row: Cells
+    """Yield the rows below the header, numbered as by pandas."""
+    kind, names, width = skipped.kind, header.names, len(header.names)
+    positions, kept = locate_columns(kind, fields, names), sum(f.role == KEPT for f in fields)
+    verified = positions[: len(positions) - kept]
+    members = verified if is_flat(kind, fields[0], names) else []
+    verified = [names.index(name) for name in kind.signature_members] if members else verified
+    set_titles_aside(titles, header, verified, skipped)
+    last, widest, positions = max(positions), 0, positions[len(members) :]
+    empty = array("Q")  # The lines of delimiters since the last row. Spreadsheets end with such.
+    for number, size, cells in _Records(lines, header, verified):
+        row: list[object]
         if isinstance(cells, Problem):
-            row = cells
+            row = [cells] * len(fields)
         elif not any(map(str.strip, cells)):
-            empty += len(cells) > 1
-            continue
-        elif len(cells) <= last:
-            lost = next(f for f, i in zip(fields, positions, strict=True) if i >= len(cells))
-            reason = f"missing: the row ends after {len(cells)} of {width} cells"
-            row = Problem.undecodable(reason, lost.name)
+            if len(cells) > 1:
+                empty.append(number)
+                continue
+            if not cells:
+                skipped.counts["lines"] += width == 1  # Some writers mean a null by it.
+                continue
+            row = [None] * len(fields)
         elif len(cells) > width and any(map(str.strip, islice(cells, width, None))):
             reason = f"{len(cells)} cells under a header of {width}; is a quote missing?"
-            row = Problem.undecodable(reason)
+            row = [Problem(reason)] * len(fields)
         else:
+            if len(cells) > widest:
+                widest = len(cells)
+            if len(cells) <= last:
+                reason = f"missing: the row ends after {len(cells)} of {width} cells"
+                cells += [Problem(reason, name) for name in names[len(cells) :]]  # type: ignore[misc]
             row = [cells[i] for i in positions]
+            if members:
+                texts = ((names[i], cells[i]) for i in members if type(cells[i]) is str)
+                row.insert(0, {name: flat.typed(kind, name, text) for name, text in texts})
+        if empty:
+            yield from ((line, 0, [None] * len(fields)) for line in empty)
+            del empty[:]
         yield number, size, row
         del cells, row  # Before the next is read, since both may be large.
-    if empty:
-        note(f"lines skipped that hold only delimiters: {empty}")
+    skipped.counts["lines"] += len(empty)
+    skipped.check(" ".join(names[widest or width :]), "the end of the header, above no cells,")
 
 
 class _Records:
@@ -56,9 +77,7 @@ class _Records:
     def __init__(self, lines: Iterator[Line], header: Header, positions: Sequence[int]) -> None:
         self._header, self._positions = header, positions
         self._rest: Iterator[str] = map(itemgetter(1), lines)
-        self._lines: Iterator[str] = (
-            self._rest
-        )  # After any that were taken back from a stray quote.
+        self._lines: Iterator[str] = self._rest  # After any taken back from a stray quote.
         self._number = header.line  # Of the last line read.
         self._size = 0  # Of the record so far.
         self._opened = 0  # The line on which the latest quote opened, or may have.
@@ -81,7 +100,7 @@ class _Records:
             except csv.Error:
                 self._take_back(start)
                 reader, self._quoted, self._held = None, None, []
-                yield start, 0, Problem.undecodable(f"not CSV: {_UNCLOSED}")
+                yield start, 0, Problem(f"not CSV: {_UNCLOSED}")
                 continue
             if cells is None:
                 return
@@ -101,6 +120,8 @@ class _Records:
         line = next(self._lines, "")
         self._number += 1
         self._size = len(line)
+        if line.isspace() and self._header.delimiter not in line:
+            return "\n"  # Unlike spaces in quotes, it is no row.
         return self._hold(line) if len(line) > _BLOCK else line
 
     def _within_quotes(self) -> str:

@@ -1,7 +1,7 @@
-"""Reads JSON Lines, and JSON documents.
+"""Reads JSON documents, JSON Lines, and envelopes that are one a line.
 
-The parser is `json`, because msgspec refuses a whole row for what real exports hold in fields that
-are not verified: NaN, and half of a surrogate pair where a text was cut short.
+`json` has the last word, because msgspec shows no repeated name, and refuses what real exports hold
+in fields that are not verified: NaN, and half of a surrogate pair where a text was cut short.
 """
 
 import json
@@ -9,117 +9,193 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeAlias
 
-from batchsig._rows import names
-from batchsig._rows.streams import MAX_TEXT, Line
-from batchsig._rows.table import AbsentFieldError, Cells, InputError, Problem, Row, Selector
-from batchsig._wording import Wording
+import msgspec
 
-# What `raw_decode` calls: from a text and an index, the value there and the index after it.
-_parse: Callable[[str, int], tuple[Any, int]] = json.JSONDecoder().scan_once  # type: ignore[attr-defined]
-_ERRORS = (StopIteration, ValueError, RecursionError)
-_VALUE_START = re.compile(r"\S")
+from batchsig._kinds import Kind
+from batchsig._rows.names import locate
+from batchsig._rows.streams import Line
+from batchsig._rows.table import InputError, JsonText, Problem, Row, Selector
+from batchsig._wording import Option, Wording
+
+_Value: TypeAlias = tuple[Any, str]  # Parsed, and as the file has it.
+
+# What `raw_decode` calls. An object is a tuple of pairs, so that a repeated name shows.
+_scan: Callable[[str, int], tuple[Any, int]] = json.JSONDecoder(  # type: ignore[attr-defined]
+    object_pairs_hook=tuple, parse_int=JsonText, parse_float=JsonText, parse_constant=JsonText
+).scan_once
+_VALUE_START = re.compile(r"[^\s\ufeff,:]")
+_TOKEN = re.compile(r'(?s)([\[{])|([\]}])|"(?:[^"\\]++|\\.)*+"?')
+_TOO_DEEP = Problem("JSON that is nested too deeply")
 
 
-def read_lines(lines: Iterable[Line], fields: Sequence[Selector]) -> Iterator[Row]:
-    """Yield a row for each line that is not blank."""
-    picker = _Picker(fields)
-    pick = picker.pick
-    for number, line in lines:
-        if line[0] != "{":  # Files that were joined keep their byte-order marks.
-            line = line.lstrip("\ufeff").strip()  # noqa: PLW2901
-            if not line:
-                continue
+def _parse(text: str, at: int) -> tuple[Any, int]:
+    """The value that starts here, and where it ends."""
+    try:
+        return _scan(text, at)
+    except StopIteration as stop:
+        raise json.JSONDecodeError("Expecting value", text, stop.value) from None
+    except RecursionError:
+        depth = 0
+        for token in _TOKEN.finditer(text, at):
+            if not (depth := depth + bool(token[1]) - bool(token[2])):
+                return _TOO_DEEP, token.end()
+        raise json.JSONDecodeError("nested too deeply, and never closed", text, at) from None
+
+
+def _series(text: str, at: int, end: int) -> Iterator[_Value]:
+    while start := _VALUE_START.search(text, at, end):
+        value, at = _parse(text, start.start())
+        yield value, text[start.start() : at]
+
+
+def _elements(text: str) -> Iterator[_Value]:
+    """What an array holds. Of an object, its names and values by turns."""
+    return _series(text, 1, len(text) - 1)
+
+
+def _members(text: str) -> list[tuple[str, str]]:
+    inner = _elements(text) if text[0] == "{" else iter(())
+    return [(name, member) for (name, _), (_, member) in zip(inner, inner, strict=False)]
+
+
+def _pairs(value: Any) -> Sequence[tuple[str, Any]]:
+    return value if type(value) is tuple else ()
+
+
+def _flatten(value: Any, members: Callable[[Any], Any], depth: int) -> list[tuple[str, Any]]:
+    """An object's members, and those of the objects in it under dotted names."""
+    flat = list(members(value))
+    for name, member in flat[: len(flat) if depth else 0]:
+        flat += [(f"{name}.{k}", v) for k, v in _flatten(member, members, depth - 1)]
+    return flat
+
+
+def _quick_reader(names: Sequence[str]) -> Callable[[str], Sequence[str] | None]:
+    """Reads the usual row, whose fields are strings with names that plainly occur once."""
+    if len(set(names)) < len(names) or not all(re.fullmatch(r"(?a)\w+", name) for name in names):
+        return lambda _line: None
+    renamed = {f"field{i}": name for i, name in enumerate(names)}
+    row = msgspec.defstruct("Row", [(each, str) for each in renamed], rename=renamed, gc=False)
+    decode, quoted = msgspec.json.Decoder(row).decode, [f'"{name}"' for name in names]
+
+    def read(line: str) -> Sequence[str] | None:
+        if line.count(":") != len(names):  # It may have other members.
+            for name in quoted:
+                if line.count(name) != 1:
+                    return None
+            if "\\" in line and "\\u00" in line:  # A name may be spelled so.
+                return None
         try:
-            record, end = _parse(line, 0)
-            if (rest := line[end:]) != "\n" and rest.strip():
-                raise json.JSONDecodeError("Extra data", line, end)
-        except _ERRORS as error:
-            yield number, len(line), Problem.undecodable(_cause(error, line)[1])
-        else:
-            del line
-            yield number, end, pick(record)
-            del record  # Before the next is read, since both may be large.
-    picker.finish()
+            return msgspec.structs.astuple(decode(line))
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            return None
+
+    return read
 
 
-def read_document(text: str, fields: Sequence[Selector]) -> Iterator[Row]:
-    """Yield a row for each element of an array, or for each of a series of indented objects."""
-    if len(text) > MAX_TEXT:
-        raise InputError(
-            f"a JSON array or indented JSON is read up to {MAX_TEXT >> 20} MiB; "
-            "make JSON Lines of it, as with jq -c '.[]'"
-        )
-    picker, end = _Picker(fields), 0
-    while start := _VALUE_START.search(text, end):
-        try:
-            value, end = _parse(text, start.start())
-        except _ERRORS as error:
-            line, cause = _cause(error, text)
-            raise InputError(f"line {line}: {cause}" if line else cause) from None
-        for record in value if isinstance(value, list) else [value]:
-            itself = fields[0].bare and (fields[0].role.structured or not isinstance(record, dict))
-            yield None, 0, (record,) if itself else picker.pick(record)
-    picker.finish()
+class Reader:
+    """Takes the fields from each JSON value. One that is an object or an array stays text."""
 
-
-def _cause(error: Exception, text: str) -> tuple[int | None, str]:
-    """The line on which parsing failed, if that is known, and why."""
-    if isinstance(error, StopIteration):
-        error = json.JSONDecodeError("Expecting value", text, error.value)
-    if isinstance(error, json.JSONDecodeError):
-        return error.lineno, f"not JSON: {error.msg}: column {error.colno}"
-    what = (
-        "that is nested too deeply" if isinstance(error, RecursionError) else "with a huge number"
-    )
-    return None, f"JSON {what}"
-
-
-class _Picker:
-    """Takes the fields from each record, and notices one that no record has."""
-
-    def __init__(self, fields: Sequence[Selector]) -> None:
-        self._fields = fields
+    def __init__(self, kind: Kind, fields: Sequence[Selector], each: str | None) -> None:
+        self._kind, self._fields, self._each = kind, fields, each
         self._depth = max(field.name.count(".") for field in fields)
-        get = itemgetter(*(field.name for field in fields))
-        self._exact = get if len(fields) > 1 else lambda record: (get(record),)
-        self._locate = lru_cache(maxsize=8)(self._locate_among)
-        self._unseen = list(fields)
-        self._example: Sequence[str] | None = None  # The names in the first record.
+        self._structured = [i for i, field in enumerate(fields) if field.role.structured]
+        self._locate = lru_cache(maxsize=16)(self._locate_among)
 
-    def pick(self, record: Any) -> Cells:
-        if type(record) is not dict:
-            return Problem.undecodable("not a JSON object")
-        if self._depth:
-            record = _flatten(record, self._depth)
+    def document(self, text: str, line: int | None = None) -> Iterator[Row]:
+        """Yield a row for each value of a series, or for each element of one that is an array."""
         try:
-            cells: Cells = self._exact(record)
-        except KeyError:
-            found, values = self._locate(tuple(record)), list(record.values())
-            return found if isinstance(found, Problem) else [values[i] for i in found]
-        if self._unseen:
-            self._unseen = []
+            for value in _series(text, 0, len(text)):
+                is_list = value[1][0] == "[" and not self._is_wrapped(value[1])
+                for row in _elements(value[1]) if is_list else [value]:
+                    for each in _elements(self._list_in(row[1], line)) if self._each else [row]:
+                        yield line, len(each[1]), self._cells(*each)
+        except json.JSONDecodeError as error:
+            raise InputError(f"line {line or error.lineno}: {_cause(error)}") from None
+
+    def lines(self, lines: Iterable[Line]) -> Iterator[Row]:
+        """Yield a row for each line that is not blank. No line bears on another."""
+        first, quick = self._fields[0], _quick_reader([field.name for field in self._fields])
+        parsed = '"' if first.role.structured else '"{'  # How a line starts if it is not the item.
+        for number, line in lines:
+            if first.bare or line[0] != "{":  # Files that were joined keep their byte-order marks.
+                line = line.lstrip("\ufeff").strip()  # noqa: PLW2901
+            if self._each:
+                yield from self.document(line, number)
+            elif line:
+                row: Sequence[object]
+                if first.bare and line[0] not in parsed:
+                    row = (line, *self._kept(line)) if len(self._fields) > 1 else (line,)
+                else:
+                    row = quick(line) or self._line(line)
+                size = len(line)
+                del line
+                yield number, size, row
+                del row  # Before the next is read, since both may be large.
+
+    def _line(self, line: str) -> Sequence[object]:
+        try:
+            value, end = _parse(line, 0)
+            if line[end:].strip():
+                raise json.JSONDecodeError("Extra data", line, end)
+        except json.JSONDecodeError as error:
+            return [Problem(_cause(error))] * len(self._fields)
+        return self._cells(value, line)
+
+    def _is_wrapped(self, text: str) -> bool:
+        return bool(self._kind.wrapper and self._kind.wrapper.match(text))
+
+    def _list_in(self, text: str, line: int | None) -> str:
+        for step in str(self._each).split("."):
+            found = [member for name, member in _members(text) if name == step]
+            text = found[0] if len(found) == 1 else "twice" if found else "none"
+            if text == "twice":
+                break
+        if text[0] != "[":
+            cause = "has it twice" if text == "twice" else "has no list there"
+            where = f"line {line}" if line else "a value"
+            raise InputError(Wording(Option("each", self._each), f": {where} {cause}"))
+        return text
+
+    def _cells(self, value: Any, text: str) -> Sequence[object]:
+        first = self._fields[0]
+        if not first.bare or (text[0] == "{" and not first.role.structured):
+            return self._pick(value, text)
+        itself = JsonText(text) if text[0] in "[{" else value
+        return (itself, *self._kept(text, value)) if self._fields[1:] else (itself,)
+
+    def _kept(self, text: str, value: Any = None) -> Sequence[object]:
+        """The other fields of a row that is itself the item."""
+        try:
+            if self._is_wrapped(text):
+                *_, (value, text) = _elements(text)
+            return self._pick(value or _parse(text, 0)[0], text)[1:]
+        except ValueError:
+            return [None] * len(self._fields[1:])
+
+    def _pick(self, value: Any, text: str) -> Sequence[object]:
+        if type(value) is not tuple:
+            problem = value if value is _TOO_DEEP else Problem("not a JSON object")
+            return [problem] * len(self._fields)
+        pairs = _flatten(value, _pairs, self._depth) if self._depth else value
+        names, values = zip(*pairs) if pairs else ((), ())  # noqa: B905
+        get, problems = self._locate(names)
+        cells: Sequence[object] = get(values + problems)
+        for i in self._structured:
+            if type(cells[i]) in (tuple, list):
+                texts = [JsonText(t) for _, t in _flatten(text.strip(), _members, self._depth)]
+                both = zip(cells, get((*texts, *problems)), strict=True)
+                return [t if type(cell) in (tuple, list) else cell for cell, t in both]
         return cells
 
-    def _locate_among(self, given: Sequence[str]) -> list[int] | Problem:
-        self._unseen = [field for field in self._unseen if not names.matches(field, given)]
-        self._example = self._example or given
-        return names.locate(self._fields, given)
-
-    def finish(self) -> None:
-        if self._unseen and self._example is not None:
-            field = self._unseen[0]
-            raise AbsentFieldError(
-                Wording(f"no row has {field.name}: it is ", names.absence(field, self._example))
-            )
+    def _locate_among(self, names: Sequence[str]) -> tuple[Callable[[Any], Any], tuple[Any, ...]]:
+        """What takes the fields' cells from a row's values and these problems after them."""
+        found = tuple(locate(field, names) for field in self._fields)
+        at = [each if isinstance(each, int) else len(names) + i for i, each in enumerate(found)]
+        return itemgetter(*at) if at[1:] else itemgetter(slice(at[0], at[0] + 1)), found
 
 
-def _flatten(record: dict[str, Any], depth: int) -> dict[str, Any]:
-    """Add the members of nested objects, under dotted names that are not yet taken."""
-    flat = dict(record)
-    for name, value in record.items():
-        if depth and type(value) is dict:
-            for inner, member in _flatten(value, depth - 1).items():
-                flat.setdefault(f"{name}.{inner}", member)
-    return flat
+def _cause(error: json.JSONDecodeError) -> str:
+    return f"not JSON: {error.msg}: column {error.colno}"

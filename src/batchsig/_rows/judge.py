@@ -4,10 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from batchsig._inputs.columns import read_cells
 from batchsig._kinds import Kind
 from batchsig._rows.chunks import Chunk
-from batchsig._rows.table import Problem, Selector
-from batchsig._verdicts.reasons import wording_of
+from batchsig._rows.misfits import misfit
+from batchsig._rows.pem import text_beside
+from batchsig._rows.skipping import could_hold_item
+from batchsig._rows.table import KEPT, Problem, Selector
+from batchsig._verdicts.reasons import Reason, wording_of
 from batchsig._verdicts.result import BatchResult
 from batchsig._wording import Option, Wording, spell
 
@@ -16,6 +20,7 @@ class Finding(NamedTuple):
     offset: int  # Among the rows of its `Findings`.
     line: int | None
     problem: Problem
+    excused: bool  # Whether the user has asked to leave such rows out.
 
 
 class Findings(NamedTuple):
@@ -24,10 +29,17 @@ class Findings(NamedTuple):
     valid: list[bool]
     invalid: list[Finding]
     values: list[Any] | None  # One for each row, if they were asked for.
+    kept: list[list[Any]]  # A column for each field that is kept.
+    misfit: str | None  # None if any row is of the kind. Otherwise a remedy, if there is one.
 
     @property
     def rows(self) -> int:
         return len(self.valid)
+
+    @property
+    def codes(self) -> list[str | None]:
+        codes = {finding.offset: finding.problem.code for finding in self.invalid}
+        return list(map(codes.get, range(self.rows)))
 
 
 @dataclass(frozen=True)
@@ -39,19 +51,40 @@ class Judge:
     fields: Sequence[Selector]
     spelling: Callable[[Option], str] = str  # Of the options that reasons name.
     keep_values: bool = False
+    excused: Sequence[Reason] = ()
 
     def __call__(self, chunk: Chunk) -> Findings:
         named = zip(self.fields, chunk.columns, strict=True)
-        result = self.verify(**{field.role.argument: column for field, column in named})
-        if len(result) != len(chunk.columns[0]) or any(result[i] for i in chunk.problems):
+        columns = {field.role.argument: column for field, column in named if field.role != KEPT}
+        result = self.verify(**columns)
+        if len(result) != len(chunk.columns[0]):
             raise RuntimeError("the verdicts do not fit the rows")
-        invalid = []
-        for i in result.invalid:
-            if not (problem := chunk.problems.get(i)):
-                reason = result.reason(i)
-                assert reason is not None
-                words = Wording(wording_of(reason), chunk.hints.get(i, ""))
-                problem = Problem(reason.code.value, words)
-            problem = problem._replace(reason=spell(problem.reason, self.spelling))
-            invalid.append(Finding(i, chunk.lines[i] if chunk.lines else None, problem))
-        return Findings(list(result), invalid, result.values if self.keep_values else None)
+        for field, column in zip(
+            self.fields, columns.values() if self.kind.pem else (), strict=False
+        ):
+            for i, cell in enumerate(read_cells(column)):
+                if result[i] and could_hold_item(text_beside(cell), self.kind):
+                    cause = f"the text beside its PEM could hold {self.kind.noun} too"
+                    chunk.problems[i] = Problem(cause, field.name)
+        valid, values = list(result), result.values if self.keep_values else None
+        invalid = [
+            self._explain(chunk, result, i) for i in sorted({*result.invalid, *chunk.problems})
+        ]
+        for i in chunk.problems:
+            valid[i] = False
+            if values:
+                values[i] = None
+        known = any(valid) or any(finding.excused for finding in invalid)
+        remedy = None if known else misfit(self.kind, chunk)
+        remedy = remedy and spell(remedy, self.spelling)
+        return Findings(valid, invalid, values, chunk.columns[len(columns) :], remedy)
+
+    def _explain(self, chunk: Chunk, result: BatchResult, i: int) -> Finding:
+        reason = None
+        if not (problem := chunk.problems.get(i)):
+            reason = result.reason(i)
+            assert reason is not None
+            words = Wording(wording_of(reason), chunk.hints.get(i, ""))
+            problem = Problem(words, code=reason.code.value)
+        problem = problem._replace(reason=spell(problem.reason, self.spelling))
+        return Finding(i, chunk.lines[i] if chunk.lines else None, problem, reason in self.excused)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from batchsig._rows.table import AbsentFieldError, Problem, Selector
+from batchsig._kinds import Kind
+from batchsig._rows.table import InputError, Problem, Selector
+from batchsig._verdicts.envelopes import REPEATED_MEMBER
 from batchsig._wording import Option, Wording
 
 
@@ -14,31 +16,40 @@ def matches(field: Selector, names: Sequence[str]) -> list[int]:
     return exact or [i for i, name in enumerate(names) if _loose(name) == wanted]
 
 
-def locate(fields: Sequence[Selector], names: Sequence[str]) -> list[int] | Problem:
-    """Each field's position among `names`."""
+def locate(field: Selector, names: Sequence[str]) -> int | Problem:
+    """A field's position. Neither it nor an object that holds it may be there twice."""
+    found, role = matches(field, names), field.role
+    if not found:
+        shared = (" or ", Option(role.name)) if role.shared else ()
+        absent = Wording(f"not among {_listing(names)}; pass ", Option(role.option), *shared)
+        return Problem(absent, field.name)
+    path = f"{names[found[0]]}."
+    if any(names.count(name) > 1 for name in set(names) if path.startswith(f"{name}.")):
+        return Problem("it is there twice", field.name, REPEATED_MEMBER.code.value)
+    if len(found) > 1:
+        twins = _listing([names[i] for i in found])
+        return Problem(f"could be any of {twins}; rename one", field.name)
+    return found[0]
+
+
+def is_flat(kind: Kind, field: Selector, names: Sequence[str]) -> bool:
+    """Whether a table's columns are the members of this envelope."""
+    members = set(kind.signature_members) if field.bare else None
+    return bool(members and members.issubset(names) and not matches(field, names))
+
+
+def locate_columns(kind: Kind, fields: Sequence[Selector], names: Sequence[str]) -> list[int]:
+    """`locate` for a header, without which no row can be read. A flat table needs every column."""
+    flat = is_flat(kind, fields[0], names)
+    members = [fields[0]._replace(name=name) for name in names if name] if flat else []
     positions = []
-    for field in fields:
-        found = matches(field, names)
-        if not found:
-            return Problem.undecodable(absence(field, names), field.name)
-        if len(found) > 1:
-            twins = _listing([names[i] for i in found])
-            return Problem.undecodable(f"could be any of {twins}; rename one", field.name)
-        positions += found
+    for field in [*members, *fields[flat:]]:
+        if isinstance(found := locate(field, names), Problem):
+            lacking = [name for name in kind.signature_members if name not in names and field.bare]
+            more = f", or export the signature too: {', '.join(lacking)}" if lacking else ""
+            raise InputError(Wording(f"column {found.field}: ", found.reason, more))
+        positions.append(found)
     return positions
-
-
-def locate_columns(fields: Sequence[Selector], names: Sequence[str]) -> list[int]:
-    """`locate` for a header, without which no row can be read."""
-    found = locate(fields, names)
-    if isinstance(found, Problem):
-        raise AbsentFieldError(Wording(f"column {found.field}: ", found.reason))
-    return found
-
-
-def absence(field: Selector, names: Sequence[str]) -> Wording:
-    one_for_all = (" or ", Option(field.role.name)) if field.role.shared else ()
-    return Wording(f"not among {_listing(names)}; pass ", Option(field.role.option), *one_for_all)
 
 
 def _loose(name: str) -> str:

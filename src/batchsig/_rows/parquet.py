@@ -9,33 +9,25 @@ import pyarrow as pa
 import pyarrow.fs
 import pyarrow.parquet as pq
 
-from batchsig._rows import data_set, names
+from batchsig._kinds import Kind
+from batchsig._rows import arrow, data_set, names
 from batchsig._rows.chunks import CHUNK_BYTES, CHUNK_ROWS, Chunk
+from batchsig._rows.flat import typed
 from batchsig._rows.judge import Findings, Judge
-from batchsig._rows.table import InputError, Remark, Selector
+from batchsig._rows.skipping import Skipped
+from batchsig._rows.streams import MAX_TEXT, PARQUET_MAGIC
+from batchsig._rows.table import KEPT, InputError, Selector
 from batchsig._wording import Wording
 
 _SPLIT_ROWS = 1 << 16  # A split ends with the first row group that brings it to this size.
 _NAMES_SHOWN = 10
-
-_BINARY_TYPES = (
-    pa.types.is_binary,
-    pa.types.is_large_binary,
-    pa.types.is_binary_view,
-    pa.types.is_fixed_size_binary,
-)
-_TEXT_TYPES = (
-    pa.types.is_string,
-    pa.types.is_large_string,
-    pa.types.is_string_view,
-    pa.types.is_null,
-)
-_OBJECT_TYPES = (pa.types.is_struct, pa.types.is_map)
+# How the structures that writers put before the footer start, in Thrift; or padding.
+_INDEX_STARTS = b"\x15\x16\x18\x19\x26\0"
 
 
 class _Location(NamedTuple):
     path: tuple[str, ...]  # Through the structs that hold it. Empty for a partition's column,
-    value: str | None = None  # which has this value in every row.
+    value: object = None  # which has this value in every row.
 
 
 class Split(NamedTuple):
@@ -43,13 +35,14 @@ class Split(NamedTuple):
 
     filesystem: Any
     path: str
-    columns: list[_Location]
+    members: dict[str, _Location]  # Of the envelope, if the table is flat.
+    columns: list[_Location]  # Of the other fields.
     row_groups: list[int]
     start: int  # The rows of the file that come before it.
     rows: int
 
 
-def plan(location: str, fields: Sequence[Selector], note: Remark) -> list[Split]:
+def plan(location: str, fields: Sequence[Selector], skipped: Skipped) -> list[Split]:
     """Divide a file or a directory, given as a path or a URL, and check each file's columns."""
     with _errors_as_input(None):
         if "://" in location:
@@ -60,13 +53,13 @@ def plan(location: str, fields: Sequence[Selector], note: Remark) -> list[Split]
         if kind == pyarrow.fs.FileType.NotFound:
             raise InputError("No such file or directory")
         if kind != pyarrow.fs.FileType.Directory:
-            return list(_splits(filesystem, root, fields, {}))
+            return list(_splits(filesystem, root, skipped.kind, fields, {}))
         members = data_set.members(filesystem, root)
     splits: list[Split] = []
     left_out = []
     for member in members:
         with _errors_as_input(member.path):
-            found = _member_splits(filesystem, member, fields)
+            found = _member_splits(filesystem, member, fields, skipped)
         splits += found or []
         if found is None:
             left_out.append(member)
@@ -74,26 +67,37 @@ def plan(location: str, fields: Sequence[Selector], note: Remark) -> list[Split]
         left_out.sort(key=lambda member: member.name.suffix == ".crc")  # Those of interest first.
         shown = [str(member.name) for member in left_out[:_NAMES_SHOWN]]
         more = ", ..." * (len(left_out) > _NAMES_SHOWN)
-        note(f"files left out of the data set: {len(left_out)} ({', '.join(shown)}{more})")
+        skipped.counts["files"] += len(left_out)
+        skipped.remark(
+            f"files left out of the data set: {len(left_out)} ({', '.join(shown)}{more})"
+        )
     return splits
 
 
 def read(split: Split, fields: Sequence[Selector]) -> Iterator[Chunk]:
-    """Yield a split's rows: binary columns as Arrow arrays, and the others as lists."""
-    with _errors_as_input(split.path), split.filesystem.open_input_file(split.path) as source:
-        file = pq.ParquetFile(
-            source, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True
+    """Yield a split's rows: verified binary columns as Arrow arrays, and the others as lists."""
+
+    def cells(table: Any, column: _Location, whole: bool = False) -> Any:
+        if not column.path:
+            return [column.value] * len(table)
+        array = table[column.path[0]]
+        for name in column.path[1:]:  # Unlike `field`, `flatten` keeps a null struct's nulls.
+            array = array.flatten()[array.type.get_field_index(name)]
+        array = (
+            array.cast(array.type.storage_type) if hasattr(array.type, "storage_type") else array
         )
-        size = sum(file.metadata.row_group(i).total_byte_size for i in split.row_groups)
-        most = min(CHUNK_ROWS, CHUNK_BYTES * split.rows // max(size, 1))
-        stored = sorted({".".join(column.path) for column in split.columns if column.path})
-        rows = 0
-        # The footer counts a repeated value once, so one row is read to learn the true size.
-        for batch in file.iter_batches(1, split.row_groups, stored, use_threads=False):
-            fitting = CHUNK_BYTES * len(batch) // max(batch.nbytes, 1)
-            file.reader.set_batch_size(max(1, min(most, fitting)))
-            rows += len(batch)
-            yield Chunk(fields).add(_cells(batch, column) for column in split.columns)
+        return array if whole and arrow.is_binary(array.type) else arrow.to_list(array)
+
+    with _errors_as_input(split.path), split.filesystem.open_input_file(split.path) as source:
+        rows, others = 0, fields[bool(split.members) :]
+        for table in _tables(source, split):
+            rows += len(table)
+            pairs = zip(others, split.columns, strict=True)
+            columns = [cells(table, column, field.role != KEPT) for field, column in pairs]
+            if split.members:
+                values = zip(*(cells(table, each) for each in split.members.values()), strict=True)
+                columns.insert(0, [dict(zip(split.members, row, strict=True)) for row in values])
+            yield Chunk(fields).add(columns)
         if rows != split.rows:
             raise InputError(f"damaged: {rows:,} rows where its footer promises {split.rows:,}")
 
@@ -103,84 +107,139 @@ def verify(split: Split, judge: Judge) -> list[Findings]:
     return list(map(judge, read(split, judge.fields)))
 
 
+def _tables(source: Any, split: Split) -> Iterator[Any]:
+    """A chunk's worth of rows at a time. The footer counts a repeated value only once."""
+    file = pq.ParquetFile(
+        source, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True
+    )
+    stored = sorted({".".join(c.path) for c in (*split.members.values(), *split.columns) if c.path})
+    widest = max(_row_bytes(source, file.metadata, i, stored) for i in split.row_groups)
+    most = min(CHUNK_ROWS, CHUNK_BYTES // widest)
+    held, rows, size = [], 0, 0
+    for batch in file.iter_batches(1, split.row_groups, stored, use_threads=False):
+        # A dictionary array is small until it is used. The first row shows what other codings hide.
+        weight = widest * len(batch) if "dictionary<" in str(batch.schema.types) else batch.nbytes
+        file.reader.set_batch_size(
+            step := max(1, min(most, CHUNK_BYTES * len(batch) // (weight + 1)))
+        )
+        held.append(batch)
+        rows, size = rows + len(batch), size + weight
+        if rows + step > CHUNK_ROWS or size + weight > CHUNK_BYTES:
+            yield pa.Table.from_batches(held)
+            held, rows, size = [], 0, 0
+    if held:
+        yield pa.Table.from_batches(held)
+
+
+def _row_bytes(source: Any, metadata: Any, number: int, stored: Sequence[str]) -> int:
+    """The size of a row of this group, if it has each dictionary's longest entry throughout."""
+    group, size = metadata.row_group(number), 0
+    for i, column in enumerate(map(group.column, range(group.num_columns))):
+        if f"{column.path_in_schema}.".startswith(tuple(f"{name}." for name in stored)):
+            longest = 8
+            if column.has_dictionary_page and column.physical_type == "BYTE_ARRAY":
+                file = pq.ParquetFile(
+                    source,
+                    metadata=metadata,
+                    read_dictionary=[i],
+                    buffer_size=1 << 16,
+                    pre_buffer=False,
+                )
+                batches = file.reader.iter_batches(1, [number], [i], use_threads=False)
+                longest += next(filter(None, (arrow.longest_entry(b[0]) for b in batches)), 0)
+            size += column.total_uncompressed_size + longest * column.num_values
+    return int(size // max(group.num_rows, 1)) + 1
+
+
 def _member_splits(
-    filesystem: Any, member: data_set.Member, fields: Sequence[Selector]
+    filesystem: Any, member: data_set.Member, fields: Sequence[Selector], skipped: Skipped
 ) -> list[Split] | None:
     """None for a file that holds none of the data set's rows."""
-    if not member.may_hold_rows:
+    if not member.regular and member.must_hold_rows:
+        raise InputError("it is a broken link, a pipe or a device")
+    if not (member.regular and member.may_hold_rows):
         return None
+    with filesystem.open_input_file(member.path) as file:
+        is_parquet = file.read(4) == PARQUET_MAGIC
+        if not (is_parquet or member.must_hold_rows or member.hidden):
+            text = file.read_at(min(file.size(), MAX_TEXT), 0).decode(errors="replace")
+            skipped.check(text, "it is not Parquet, but")
+            return None
     try:
-        return list(_splits(filesystem, member.path, fields, member.partitions))
+        return list(_splits(filesystem, member.path, skipped.kind, fields, member.partitions))
     except (pa.ArrowInvalid, InputError):
-        if member.must_hold_rows(filesystem):
-            raise
-        return None
+        if member.hidden:
+            return None
+        raise
 
 
 def _splits(
-    filesystem: Any, path: str, fields: Sequence[Selector], partitions: Mapping[str, str | None]
+    filesystem: Any,
+    path: str,
+    kind: Kind,
+    fields: Sequence[Selector],
+    partitions: Mapping[str, str | None],
 ) -> Iterator[Split]:
     with filesystem.open_input_file(path) as source:
         file = pq.ParquetFile(source)
-        columns, metadata = _columns(file.schema_arrow, fields, partitions), file.metadata
+        metadata, (members, columns) = (
+            file.metadata,
+            _locate(file.schema_arrow, kind, fields, partitions),
+        )
+        _check_footer(source, metadata)
     groups: list[int] = []
     start = rows = 0
     for group in range(metadata.num_row_groups):
         groups.append(group)
         rows += metadata.row_group(group).num_rows
         if rows >= _SPLIT_ROWS or (rows and group == metadata.num_row_groups - 1):
-            yield Split(filesystem, path, columns, groups, start, rows)
+            yield Split(filesystem, path, members, columns, groups, start, rows)
             groups, start, rows = [], start + rows, 0
 
 
-def _columns(
-    schema: Any, fields: Sequence[Selector], partitions: Mapping[str, str | None]
-) -> list[_Location]:
-    offered = [(".".join(path), _Location(path), kind) for path, kind in _paths(schema)]
+def _check_footer(source: Any, metadata: Any) -> None:
+    """Only indexes lie between the last page and the footer. A file in front widens that gap."""
+    end = len(PARQUET_MAGIC)
+    for i in range(metadata.num_columns if metadata.num_row_groups else 0):
+        column = metadata.row_group(metadata.num_row_groups - 1).column(i)
+        end = max(
+            end,
+            (column.dictionary_page_offset or column.data_page_offset)
+            + column.total_compressed_size,
+        )
+    gap = source.size() - 8 - metadata.serialized_size - end
+    if gap >= 64:
+        front = (
+            source.read_at(min(gap + 4 - at, MAX_TEXT + 8), at) for at in range(0, gap, MAX_TEXT)
+        )
+        if source.read_at(1, end) not in _INDEX_STARTS or any(
+            PARQUET_MAGIC * 2 in each for each in front
+        ):
+            raise InputError(
+                f"its footer does not account for {gap:,} bytes; Parquet files cannot be joined"
+            )
+
+
+def _locate(
+    schema: Any, kind: Kind, fields: Sequence[Selector], partitions: Mapping[str, str | None]
+) -> tuple[dict[str, _Location], list[_Location]]:
+    offered = [(".".join(path), _Location(path), type_) for path, type_ in arrow.paths(schema)]
     offered += [
-        (name, _Location((), value), pa.string())
-        for name, value in partitions.items()
-        if name not in schema.names
+        (k, _Location((), v), pa.string()) for k, v in partitions.items() if k not in schema.names
     ]
-    chosen = [offered[i] for i in names.locate_columns(fields, [name for name, _, _ in offered])]
-    for field, (name, _, kind) in zip(fields, chosen, strict=True):
-        if not _is_any(kind, _BINARY_TYPES + _TEXT_TYPES + _OBJECT_TYPES * field.role.structured):
-            raise InputError(f"column {name}: it holds {kind}, not binary or text")
-    return [column for _, column, _ in chosen]
-
-
-def _paths(members: Any, above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """The path and type of each column of a schema, and of each member of its structs."""
-    for member in members:
-        yield (path := (*above, member.name)), member.type
-        if pa.types.is_struct(member.type):
-            yield from _paths(member.type, path)
-
-
-def _is_any(kind: Any, tests: Sequence[Any]) -> bool:
-    plain = kind.value_type if pa.types.is_dictionary(kind) else getattr(kind, "storage_type", kind)
-    return any(test(plain) for test in tests)
-
-
-def _cells(batch: Any, column: _Location) -> Any:
-    if not column.path:
-        return [column.value] * len(batch)
-    array = batch[column.path[0]]
-    for name in column.path[1:]:  # Unlike `field`, `flatten` keeps a null struct's members null.
-        array = array.flatten()[array.type.get_field_index(name)]
-    array = getattr(array, "storage", array)  # Of JSON, UUID and other extension types.
-    if _is_any(array.type, _BINARY_TYPES):
-        return array
-    if _is_any(array.type, _OBJECT_TYPES):  # A struct has null for a member that a row lacks.
-        return [
-            None if cell is None else {k: v for k, v in dict(cell).items() if v is not None}
-            for cell in array.to_pylist()
-        ]
-    try:
-        return array.to_pylist()
-    except UnicodeDecodeError:  # Leave the damage to the rows that hold it.
-        cells = array.cast(pa.large_string()).view(pa.large_binary()).to_pylist()
-        return [None if cell is None else cell.decode(errors="surrogateescape") for cell in cells]
+    titles = [name for name, _, _ in offered]
+    chosen = [offered[i] for i in names.locate_columns(kind, fields, titles)]
+    others = fields[names.is_flat(kind, fields[0], titles) :]
+    members, chosen = chosen[: len(chosen) - len(others)], chosen[len(chosen) - len(others) :]
+    for field, (name, _, type_) in zip(others, chosen, strict=True):
+        if field.role != KEPT and not arrow.can_hold(type_, objects=field.role.structured):
+            raise InputError(f"column {name}: it holds {type_}, not binary or text")
+    flat = {
+        name: at if at.path else _Location((), typed(kind, name, partitions[name]))
+        for name, at, _ in members
+        if len(at.path) < 2
+    }
+    return flat, [at for _, at, _ in chosen]
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 from batchsig._rows.table import InputError
 
 MAX_TEXT = 64 << 20  # Characters in a line, a CSV row or a JSON document.
+PARQUET_MAGIC = b"PAR1"
 
 # Its `peek` shows the first 64 KiB, however slowly a pipe delivers them.
 Stream: TypeAlias = "io.BufferedReader[Any]"

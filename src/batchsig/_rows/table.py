@@ -1,25 +1,21 @@
 """What every reader is asked for, and what it produces."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from batchsig._kinds import Role
 from batchsig._verdicts.reasons import ReasonCode
 
-# Tells the user of something in the input that is not a row.
-Remark: TypeAlias = Callable[[str], None]
+# A field that is copied to the output, and not verified. Such fields come last.
+KEPT = Role("kept", "", "", "keep", binary=False, structured=True)
 
 
 class InputError(ValueError):
     """The input as a whole cannot be read."""
 
 
-class AbsentFieldError(InputError):
-    """No row has a field, so the fault is not the rows'."""
-
-
 class Selector(NamedTuple):
-    """Where a row has one of its item's values."""
+    """Where a row has one of its fields."""
 
     role: Role
     name: str  # What the file calls it.
@@ -28,16 +24,17 @@ class Selector(NamedTuple):
 
 
 class Problem(NamedTuple):
-    """Why a row is invalid."""
+    """Why a row is invalid. A reader puts one in place of a cell that it cannot give."""
 
-    code: str
     reason: str
     field: str | None = None
-
-    @classmethod
-    def undecodable(cls, reason: str, field: str | None = None) -> "Problem":
-        return cls(ReasonCode.UNDECODABLE.value, reason, field)
+    code: str = ReasonCode.UNDECODABLE.value
 
 
-Cells: TypeAlias = Sequence[object] | Problem  # One for each field.
-Row: TypeAlias = tuple[int | None, int, Cells]  # With its line number and its size.
+class JsonText(str):
+    """A JSON value that is no string, as the file has it."""
+
+    __slots__ = ()
+
+
+Row: TypeAlias = tuple[int | None, int, Sequence[object]]  # Its line, its size and its cells.

@@ -1,95 +1,124 @@
-"""Tells the formats of text apart by their content, and reads any of them."""
+"""Tells a file's format from its start, and reads it."""
 
 import csv
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from batchsig._kinds import Kind
-from batchsig._rows import bare, delimited, json_rows, streams
-from batchsig._rows.chunks import CHUNK_BYTES, Chunk, chunks
-from batchsig._rows.header import ENCODED, find_header
+from batchsig._rows import delimited, json_rows, pem, streams
+from batchsig._rows.chunks import Chunk, chunks
+from batchsig._rows.header import DELIMITERS, Header, as_header
+from batchsig._rows.skipping import Skipped, could_hold_item
 from batchsig._rows.streams import MAX_TEXT, Line, Stream
-from batchsig._rows.table import InputError, Remark, Row, Selector
+from batchsig._rows.table import InputError, Row, Selector
 from batchsig._wording import Option, Wording
 
-_HEAD_LINES = 100  # A header must be among this many lines that are not blank.
+FORMATS = ("jsonl", "json", "csv", "lines", "pem", "der", "parquet")
 
-_JSON_DOCUMENT = re.compile(r'\[\s*[\[{"\]]|\{[ \t]*[\r\n]\s*"')  # An array, or indented.
-_LONG_DER = (b"\x30\x81", b"\x30\x82")
+_MAX_HEAD = 1 << 20  # The characters within which a line must show the format.
+_ARRAY = re.compile(r'\[(\s*+(null|true|false|[-+.\deE]++)\s*+,)*+\s*+[\[{"\]]')
+# A first line that leaves its value open, and a second that goes on with it.
+_INDENTED = re.compile(r'[\[{]((.*[,\[{])?[ \t]*+[\r\n]\s*+"|.*\[[ \t]*+[\r\n]\s*+\{)')
+_LONG_DER = (b"\x30\x81", b"\x30\x82", b"\x30\x83")
+
+
+class Syntax(NamedTuple):
+    """What the user has said of the files."""
+
+    format: str | None
+    charset: str | None
+    each: str | None
 
 
 def read(
-    stream: Stream, kind: Kind, fields: Sequence[Selector], charset: str | None, note: Remark
+    stream: Stream, fields: Sequence[Selector], syntax: Syntax, skipped: Skipped
 ) -> Iterator[Chunk]:
     """Read a file that is not Parquet."""
-    if kind.pem and stream.peek().startswith(_LONG_DER):
-        _check_bare(fields)
-        yield Chunk(fields).add([[stream.read(MAX_TEXT)]])
+    kind, form = skipped.kind, syntax.format
+    if form == "der" or (not form and kind.pem and stream.peek().startswith(_LONG_DER)):
+        check_format("der", kind, fields, syntax)
+        yield from chunks([(None, 0, [stream.read(MAX_TEXT)])], fields)
         return
-    with streams.as_text(stream, charset) as text:
+    with streams.as_text(stream, syntax.charset) as text:
         start = stream.peek().decode(text.encoding, "ignore").lstrip()
         wrapped = kind.wrapper and kind.wrapper.match(start)
+        if not form and (_INDENTED.match(start) or (_ARRAY.match(start) and not wrapped)):
+            form = "json"
+        if form == "jsonl" or (not form and start.startswith("{")):
+            form = "jsonl"
+            text.reconfigure(newline=None)  # It is quicker, and JSON needs no line ending kept.
         try:
-            if _JSON_DOCUMENT.match(start) and not wrapped:
-                rows = json_rows.read_document(text.read(MAX_TEXT + 1), fields)
-            elif start.startswith("{") or wrapped:
-                text.reconfigure(newline=None)  # It is quicker, and JSON needs no line ending kept.
-                rows = _json_lines(streams.lines(text), fields)
+            if form != "json":
+                rows = _by_lines(streams.lines(text), form, fields, syntax, skipped)
+            elif len(whole := text.read(MAX_TEXT + 1)) <= MAX_TEXT:
+                rows = json_rows.Reader(kind, fields, syntax.each).document(whole)
             else:
-                rows = _by_first_lines(streams.lines(text), kind, fields, note)
+                cause = f"a JSON array or indented JSON is read up to {MAX_TEXT >> 20} MiB"
+                raise InputError(f"{cause}; make JSON Lines of it, as with jq -c '.[]'")
             yield from chunks(rows, fields)
         except UnicodeError as error:
             raise InputError(f"not {text.encoding}: {error}") from None
 
 
-def _check_bare(fields: Sequence[Selector]) -> None:
-    if not fields[0].bare:
-        cause = "it holds certificates and no fields; pass "
-        raise InputError(Wording(cause, Option("issuer"), ", and no ", Option("field")))
+def check_format(form: str, kind: Kind, fields: Sequence[Selector], syntax: Syntax) -> None:
+    """Refuse the options that this format cannot serve."""
+    if syntax.each and form not in ("json", "jsonl"):
+        raise InputError(Wording(Option("each"), f" is for JSON, and its format is {form}"))
+    if form in ("pem", "der") and not kind.pem:
+        raise InputError(Wording(Option("format", form), f" cannot hold {kind.noun}"))
+    if form in ("lines", "pem", "der") and (not fields[0].bare or len(fields) > 1):
+        needs = [Wording(", and pass ", Option(f.role.name)) for f in fields if f.role.shared]
+        flags = Wording(Option("field"), " and ", Option("keep"), *needs)
+        raise InputError(Wording(f"its format, {form}, has no fields; leave out ", flags))
 
 
-def _json_lines(lines: Iterator[Line], fields: Sequence[Selector]) -> Iterator[Row]:
-    if fields[0].bare and fields[0].role.structured:  # Its verifier parses it, and more strictly.
-        return bare.read_lines(lines)
-    return json_rows.read_lines(lines, fields)
-
-
-def _by_first_lines(
-    lines: Iterator[Line], kind: Kind, fields: Sequence[Selector], note: Remark
+def _by_lines(
+    lines: Iterator[Line],
+    form: str | None,
+    fields: Sequence[Selector],
+    syntax: Syntax,
+    skipped: Skipped,
 ) -> Iterator[Row]:
-    head = _head(lines)
-    lines = chain(iter([*enumerate(head, 1)]), lines)  # It lets go of the head once past it.
-    if all(map(str.isspace, head)):
-        return _json_lines(lines, fields)  # Any reader finds no rows in an empty file.
+    """The first line that shows a format decides, and those above it are its titles or junk."""
+    kind, size = skipped.kind, 0
+    head: list[Line] = []
+    headers: list[Header] = []
     csv.field_size_limit(2 * MAX_TEXT)
-    header = find_header(head, fields)
-    if header and header.found == len(fields):
-        return delimited.read(lines, header, fields, note)
-    if "[" in (stripped := [line[:80].strip() for line in head]):
-        start = stripped.index("[") + 1
-        raise InputError(f"a JSON array starts on line {start}; remove the text around it")
-    if any(line.lstrip().startswith("{") for line in head):
-        return _json_lines(lines, fields)
-    if kind.pem and any(line.startswith("-----BEGIN") for line in head):
-        _check_bare(fields)
-        return bare.read_pem(lines, note)
-    if fields[0].bare and (header is None or any(map(ENCODED.fullmatch, head))):
-        return bare.read_lines(lines)
-    if header is None or "\0" in header.names[-1]:
-        names = ", ".join(field.name for field in fields)
-        unread = f"it is not JSON Lines, Parquet, or CSV with the columns {names}"
-        raise InputError(Wording(unread, "; if it is text but not UTF-8, pass ", Option("charset")))
-    return delimited.read(lines, header, fields, note)  # It names the column that is missing.
-
-
-def _head(lines: Iterator[Line]) -> list[str]:
-    head: list[str] = []
-    count = size = 0
-    for _, line in lines:
-        head.append(line)
-        size += len(line) + 64  # Its cost in memory, so that blank lines count too.
-        count += not line.isspace()
-        if count == _HEAD_LINES or size >= CHUNK_BYTES:
+    for number, line in lines if form in (None, "csv") else ():
+        if not (text := line.lstrip("\ufeff").strip()):
+            continue
+        head.append((number, line))
+        is_json = not form and (
+            re.match(r'\{\s*"', text) or (kind.wrapper and kind.wrapper.match(text))
+        )
+        if not is_json and len(line) <= _MAX_HEAD:
+            headers += as_header(number, line, kind, fields)
+            headers = sorted(headers, key=lambda each: (each.missing, -len(each.names)))[:1]
+        if headers and not headers[0].missing:
+            form = "csv"
             break
-    return head
+        if not form and text == "[":
+            raise InputError(f"a JSON array starts on line {number}; remove the text around it")
+        if not form:
+            alone = fields[0].bare and not any(each in text for each in DELIMITERS)
+            is_pem = kind.pem and text.startswith("-----BEGIN")
+            is_item = alone and could_hold_item(text, kind)
+            form = "jsonl" if is_json else "pem" if is_pem else "lines" if is_item else None
+        if form not in (None, "csv") or (size := size + len(line) + 64) > _MAX_HEAD:
+            break
+    if not form:
+        form = "jsonl" if not head else "lines" if fields[0].bare and not headers else "csv"
+    if form == "csv" and (not headers or "\0" in headers[0].names[-1]):
+        names = ", ".join(field.name for field in fields)
+        unread = f"it is not JSON Lines, Parquet, or CSV with the columns {names}; pass "
+        remedy = Wording(Option("format"), ", or if it is text but not UTF-8, pass ")
+        raise InputError(Wording(unread, remedy, Option("charset")))
+    check_format(form, kind, fields, syntax)
+    if form == "csv":  # If it lacks a column, that is named.
+        return delimited.read(head[:-1], lines, headers[0], fields, skipped)
+    lines = chain(iter(head), lines)  # It lets go of the head once past it.
+    if form == "pem":
+        return pem.read(lines, skipped)
+    return json_rows.Reader(kind, fields, syntax.each).lines(lines)

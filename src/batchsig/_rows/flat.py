@@ -1,0 +1,32 @@
+"""Makes an envelope of a row whose columns are its members."""
+
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from batchsig._kinds import Kind
+
+_NUMBER = re.compile(r"[0-9]{1,78}(\.0)?")  # Up to 2^256. pandas writes 1.0 in a column with nulls.
+
+
+def typed(kind: Kind, name: str, text: str | None) -> object:
+    """The JSON value of a member that a table holds as text."""
+    if name in kind.text_members:
+        return text
+    if not (text := text and text.strip()):
+        return None
+    if number := _NUMBER.fullmatch(text):
+        return float(text) if number[1] else int(text)
+    if text[0] == "[":
+        as_json = text if '"' in text or "\\" in text else text.replace("'", '"')  # As by pandas.
+        with suppress(ValueError, RecursionError):
+            return json.loads(as_json, object_pairs_hook=members)
+    return text
+
+
+def members(pairs: Iterable[tuple[Any, Any]]) -> object:
+    """An object without its nulls. If a name is repeated it stays a list, which is no envelope."""
+    given = [(name, value) for name, value in pairs if value is not None]
+    return value if len(value := dict(given)) == len(given) else given

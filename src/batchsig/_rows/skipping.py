@@ -1,0 +1,58 @@
+"""The one rule for whatever is not a row: it is set aside, and counted, if it can hold no item."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from batchsig._kinds import Kind
+from batchsig._rows.table import InputError
+from batchsig._wording import Option, Wording
+
+_CONTROL = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
+# As OpenSSL prints a number, and a line of a session's ticket.
+_DUMP = re.compile(r"(?i)(?:[0-9a-f]{2}:\s*+){7,}+[0-9a-f]{2}|(?<= - )(?:[0-9a-f]{2}[ -]){16}")
+_WORD = re.compile(
+    r"(?:(?P<hex>[0-9a-fA-F]++)|(?P<prose>[A-Za-z][a-z]{2,23}+)|(?P<capitals>[A-Z]{3,16}+))"
+    r"(?![0-9A-Za-z])|[0-9A-Za-z]++"
+    r"|(?P<garbled>(?:[^\0-\x7f\u3001\u3002\uff0c\udcff]\udcff?){40,}+)"  # Read as UTF-16.
+)
+_BYTES_PER_CHARACTER = {"hex": 0.5, "prose": -0.5, "capitals": 0, "garbled": 1.5, None: 0.75}
+
+
+def could_hold_item(text: str, kind: Kind) -> bool:
+    """Whether it is binary, or its encoded data anywhere outweighs its prose by an item's size.
+
+    Spaces, line ends and punctuation weigh nothing, so that no wrapping hides the data.
+    """
+    if len(text) < kind.least or _CONTROL.search(text):
+        return len(text) >= kind.least
+    if kind.pem and kind.shape:  # OpenSSL describes a certificate with dumps of its numbers.
+        dumped = bytes.fromhex(re.sub(r"\W", "", "".join(_DUMP.findall(text)))).decode("latin-1")
+        if kind.shape.search(dumped) or re.search("[ -~]{64}", dumped):
+            return True
+        text = _DUMP.sub(" ", text)
+    weight = 0.0
+    for word in _WORD.finditer(text):
+        weight = max(0, weight + len(word[0]) * _BYTES_PER_CHARACTER[word.lastgroup])
+        if weight >= kind.least:
+            return True
+    return False
+
+
+class Skipped(NamedTuple):
+    kind: Kind
+    counts: Counter[str]  # Of "lines" and "files".
+    remark: Callable[[str], None]  # Tells the user.
+
+    def check(self, text: str, what: str) -> None:
+        if could_hold_item(text, self.kind):
+            cause = f"{what} could hold {self.kind.noun}, which would go unverified; remove it"
+            raise InputError(cause)
+
+    def lines(self, text: str, start: int, where: str) -> None:
+        """Set aside the text that begins on line `start`."""
+        if could_hold_item(text, self.kind):
+            cause = f"line {start}: the text {where} could hold {self.kind.noun}; remove it"
+            raise InputError(Wording(cause, ", or if it is rows, pass ", Option("format")))
+        self.counts["lines"] += sum(bool(line.strip()) for line in text.splitlines())
