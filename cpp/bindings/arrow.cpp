@@ -42,6 +42,15 @@ Bytes through_view(const ArrowArray& array, size_t i) {
   return bytes_at(array.buffers[2 + buffer], start, size);
 }
 
+size_t entry_at(const ArrowArray& array, size_t i, size_t width) {
+  size_t entry = 0;
+  std::memcpy(&entry, static_cast<const u8*>(array.buffers[1]) + i * width, width);
+  if (entry >= static_cast<size_t>(array.dictionary->length)) {
+    throw std::invalid_argument("an Arrow index points outside its dictionary");
+  }
+  return entry;
+}
+
 }  // namespace
 
 std::unique_ptr<ArrowLayout> ArrowLayout::of(const ArrowSchema& schema) {
@@ -74,17 +83,21 @@ Bytes ArrowLayout::value(const ArrowArray& array, size_t index) const {
   const size_t i = index + static_cast<size_t>(array.offset);
   const void* validity = array.null_count == 0 ? nullptr : array.buffers[0];
   if (validity != nullptr && (read<u8>(validity, i / 8) >> (i % 8) & 1) == 0) return {};
-  if (kind_ == Kind::kOffsets32) return between_offsets<u32>(array, i);
-  if (kind_ == Kind::kOffsets64) return between_offsets<u64>(array, i);
-  if (kind_ == Kind::kViews) return through_view(array, i);
-  if (kind_ == Kind::kFixed) return bytes_at(array.buffers[1], i * width_, width_);
-
-  size_t entry = 0;
-  std::memcpy(&entry, static_cast<const u8*>(array.buffers[1]) + i * width_, width_);
-  if (entry >= static_cast<size_t>(array.dictionary->length)) {
-    throw std::invalid_argument("an Arrow index points outside its dictionary");
+  switch (kind_) {
+    case Kind::kOffsets32:
+      return between_offsets<u32>(array, i);
+    case Kind::kOffsets64:
+      return between_offsets<u64>(array, i);
+    case Kind::kViews:
+      return through_view(array, i);
+    case Kind::kFixed:
+      return bytes_at(array.buffers[1], i * width_, width_);
+    case Kind::kDictionary:
+      return values_->value(*array.dictionary, entry_at(array, i, width_));
+    case Kind::kNull:
+      break;
   }
-  return values_->value(*array.dictionary, entry);
+  return {};
 }
 
 }  // namespace batchsig

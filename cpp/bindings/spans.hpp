@@ -5,6 +5,7 @@
 #include <pybind11/stl.h>
 
 #include <deque>
+#include <exception>
 #include <optional>
 
 #include "bindings/arrow.hpp"
@@ -13,6 +14,13 @@
 namespace batchsig {
 
 namespace py = pybind11;
+
+// A thread's record of exceptions is allocated on first use, and glibc aborts if that fails. The
+// first use must not be to throw std::bad_alloc, so each function that allocates has this guard.
+struct ReadyToThrow {
+  volatile int in_flight = std::uncaught_exceptions();
+};
+inline constexpr py::call_guard<ReadyToThrow> kReadyToThrow;
 
 // Keeps another library's memory alive, and finds the values in it.
 class Source {
@@ -218,20 +226,46 @@ inline bool is_plain(const py::handle& column, const py::tuple& lengths) {
   return !spans.source->is_text() && (allowed.empty() || std::ranges::all_of(spans.all(), fits));
 }
 
-// The bytes in entries [start, stop) of a column, or nothing if one is neither a string nor None.
-inline std::optional<size_t> weigh_strings(const py::handle& column, size_t start, size_t stop) {
+// `weigh_item` in src/batchsig/_inputs/spans.py states the contract, and these limits.
+constexpr size_t kHeaviest = 64 << 20, kDeepestItem = 128;
+
+// Adds the value's weight to `total`. It is false on meeting any but Python's plainest types.
+inline bool add_weight(const py::handle& value, size_t depth, size_t& total) {
+  PyObject* object = value.ptr();
+  const auto add_members = [&](PyObject* made) {  // A copy, which no other thread can change.
+    if (made == nullptr) throw py::error_already_set();
+    const auto members = py::reinterpret_steal<py::object>(made);
+    const std::span items(PySequence_Fast_ITEMS(made), PySequence_Fast_GET_SIZE(made));
+    total += depth == kDeepestItem ? kHeaviest : 2 * items.size();
+    return std::ranges::all_of(items, [&](PyObject* member) {
+      return total >= kHeaviest || add_weight(member, depth + 1, total);
+    });
+  };
+  if (PyDict_CheckExact(object)) {
+    return add_members(PyDict_Keys(object)) && add_members(PyDict_Values(object));
+  }
+  if (PyList_CheckExact(object) || PyTuple_CheckExact(object)) {
+    return add_members(PySequence_Tuple(object));
+  }
+  if (PyBytes_Check(object)) {
+    total += bytes_of(object).size();
+  } else if (PyUnicode_Check(object)) {
+    total += static_cast<size_t>(PyUnicode_GET_LENGTH(object));
+  } else {
+    return value.is_none() || PyLong_Check(object) || PyFloat_CheckExact(object);
+  }
+  return true;
+}
+
+// The weight of entries [start, stop) of a column, or nothing if Python must weigh one of them.
+inline std::optional<size_t> weigh(const py::handle& column, size_t start, size_t stop) {
   size_t total = 0;
   if (PyTuple_CheckExact(column.ptr())) {
     stop = std::min(stop, static_cast<size_t>(PyTuple_GET_SIZE(column.ptr())));
     for (size_t i = start; i < stop; ++i) {
-      PyObject* item = PyTuple_GET_ITEM(column.ptr(), i);
-      if (PyBytes_Check(item)) {
-        total += bytes_of(item).size();
-      } else if (PyUnicode_Check(item)) {
-        total += static_cast<size_t>(PyUnicode_GET_LENGTH(item));
-      } else if (item != Py_None) {
-        return {};
-      }
+      size_t weight = 0;
+      if (!add_weight(PyTuple_GET_ITEM(column.ptr(), i), 0, weight)) return {};
+      total += std::min(weight, kHeaviest);
     }
     return total;
   }
@@ -244,15 +278,17 @@ inline void bind_spans(py::module_& module) {
   py::class_<Spans>(module, "Spans")
       .def_static(
           "from_arrow",
-          [](const py::object& capsules) { return Spans{std::make_shared<ArrowSource>(capsules)}; })
+          [](const py::object& capsules) { return Spans{std::make_shared<ArrowSource>(capsules)}; },
+          kReadyToThrow)
       .def_static(
           "from_matrix",
-          [](const py::buffer& rows) { return Spans{std::make_shared<MatrixSource>(rows)}; })
+          [](const py::buffer& rows) { return Spans{std::make_shared<MatrixSource>(rows)}; },
+          kReadyToThrow)
       .def("__len__", [](const Spans& spans) { return spans.size; })
       .def("__getitem__", &Spans::item)
       .def("__getitem__", &Spans::slice);
-  module.def("weigh_strings", weigh_strings);
-  module.def("plain", is_plain, py::arg("column"), py::arg("lengths") = py::tuple());
+  module.def("weigh", weigh, kReadyToThrow);
+  module.def("plain", is_plain, py::arg("column"), py::arg("lengths") = py::tuple(), kReadyToThrow);
 }
 
 }  // namespace batchsig

@@ -13,9 +13,12 @@ class Digits {
   // The value of any other character. It stands out from a group of digits of up to 24 bits.
   static constexpr u32 kForeign = 1 << 24;
 
-  constexpr explicit Digits(std::string_view alphabet) {
+  // `variant` spells the same digits in another way.
+  constexpr explicit Digits(std::string_view alphabet, std::string_view variant = "") {
     values_.fill(kForeign);
-    for (u32 i = 0; i < alphabet.size(); ++i) values_[static_cast<u8>(alphabet[i])] = i;
+    for (const std::string_view each : {alphabet, variant}) {
+      for (u32 i = 0; i < each.size(); ++i) values_[static_cast<u8>(each[i])] = i;
+    }
   }
 
   constexpr u64 operator[](u8 character) const { return values_[character]; }

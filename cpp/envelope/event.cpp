@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
-#include "envelope/digits.hpp"
+#include "envelope/hex.hpp"
 
 namespace batchsig {
 namespace {
 
-constexpr std::string_view kHex = "0123456789abcdef";
 constexpr std::string_view kEscaped = "\"\\\b\f\n\r\t", kEscapes = "\"\\bfnrt";
 
 // For each byte, the letter after its backslash, or 0 if it stands for itself.
@@ -28,7 +27,7 @@ void append_string(std::string& out, std::string_view text) {
     out.append(std::string_view(start, at));
     if (at == text.end()) break;
     out += {'\\', letter_for(*at)};
-    if (out.back() == 'u') out += {'0', '0', kHex[*at >> 4], kHex[*at & 15]};
+    if (out.back() == 'u') out += {'0', '0', kHexAlphabet[*at >> 4], kHexAlphabet[*at & 15]};
   }
   out += '"';
 }
@@ -61,16 +60,20 @@ std::string serialise_event(const EventFields& event) {
   return out;
 }
 
-bool decode_hex(std::string_view text, std::span<u8> out) {
-  static constexpr Digits kDigits(kHex);
-  if (text.size() != 2 * out.size()) return false;
-  u64 seen = 0;
-  for (size_t i = 0; i < out.size(); ++i) {
-    const u64 pair = kDigits[text[2 * i]] << 4 | kDigits[text[2 * i + 1]];
-    out[i] = static_cast<u8>(pair);
-    seen |= pair;
+std::variant<Flaw, SignedEvent> check_event(const EventFields& event, size_t limit,
+                                            const Sha2& sha2) {
+  SignedEvent out;
+  if (!decode_hex(event.pubkey, out.key, kLowerCaseHex)) return flaws::kKeyHex;
+  if (!decode_hex(event.sig, out.signature, kLowerCaseHex)) return flaws::kSignatureHex;
+  const std::string text = serialise_event(event);
+  if (text.size() > limit) return flaws::kTooLarge;
+  const Message message{Bytes(reinterpret_cast<const u8*>(text.data()), text.size())};
+  const Digest digest = sha2(256, {&message, 1})[0];
+  if (!decode_hex(event.id, out.id, kLowerCaseHex) ||
+      !std::ranges::equal(out.id, Bytes(digest).first(32))) {
+    return flaws::kWrongId;
   }
-  return seen < Digits::kForeign;
+  return out;
 }
 
 }  // namespace batchsig

@@ -21,30 +21,13 @@ size_t end_of_string(Bytes text, size_t at) {
 
 JsonOutline outline_json(Bytes text) {
   JsonOutline outline;
-  i64 arrays = 0, objects = 0;
+  i64 open = 0;
   for (size_t at = 0; at < text.size(); ++at) {
-    switch (text[at]) {
-      case '"':
-        at = end_of_string(text, at);
-        break;
-      case ':':
-        outline.members += objects == 1 ? 1 : 0;
-        break;
-      case '[':
-        outline.depth = std::max(outline.depth, ++arrays + objects);
-        break;
-      case '{':
-        outline.depth = std::max(outline.depth, arrays + ++objects);
-        break;
-      case ']':
-        --arrays;
-        break;
-      case '}':
-        --objects;
-        break;
-      default:
-        break;
-    }
+    const u8 mark = text[at];
+    if (mark == '"') at = end_of_string(text, at);
+    if (mark == ':') ++outline.members;
+    if (mark == '[' || mark == '{') outline.depth = std::max(outline.depth, ++open);
+    if (mark == ']' || mark == '}') --open;
   }
   return outline;
 }

@@ -7,7 +7,7 @@ namespace batchsig {
 
 struct JsonOutline {
   i64 depth = 0;    // The most arrays and objects that are open at once.
-  i64 members = 0;  // Those of the objects that lie in no other object, repeats included.
+  i64 members = 0;  // Those of all its objects. Where a name is repeated, a decoder yields fewer.
 };
 
 // It validates nothing: it counts brackets, braces and colons outside strings.

@@ -1,6 +1,10 @@
 #include "envelope/rlp.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <functional>
+
+#include "envelope/hex.hpp"
 
 namespace batchsig::rlp {
 namespace {
@@ -21,8 +25,8 @@ void append_header(std::vector<u8>& out, u8 base, size_t length) {
 
 }  // namespace
 
-std::optional<Item> take(Bytes& bytes) {
-  if (bytes.empty()) return {};
+Objection take(Bytes& bytes, Item& item) {
+  if (bytes.empty()) return flaws::kCutShort;
   const bool is_list = bytes[0] >= kList;
   size_t header = 0;
   u64 length = 1;
@@ -32,25 +36,33 @@ std::optional<Item> take(Bytes& bytes) {
   }
   if (length > kLongestShort) {
     header += length - kLongestShort;  // At most 9, so the length fits a word.
-    if (bytes.size() < header || bytes[1] == 0) return {};
+    if (bytes.size() < header) return flaws::kCutShort;
     length = 0;
     for (const u8 digit : bytes.subspan(1, header - 1)) length = length << 8 | digit;
-    if (length <= kLongestShort) return {};
+    if (bytes[1] == 0 || length <= kLongestShort) return flaws::kNotMinimal;
   }
-  if (length > bytes.size() - header) return {};
-  const Item item{is_list, bytes.first(header + length), bytes.subspan(header, length)};
-  if (!is_list && header > 0 && is_own_encoding(item.contents)) return {};
+  if (length > bytes.size() - header) return flaws::kCutShort;
+  item = {is_list, bytes.first(header + length), bytes.subspan(header, length)};
+  if (!is_list && header > 0 && is_own_encoding(item.contents)) return flaws::kNotMinimal;
   bytes = bytes.subspan(item.whole.size());
+  return {};
+}
+
+Item next(Bytes& bytes) {
+  Item item;
+  const Objection flaw = take(bytes, item);
+  check(!flaw, "RLP is read before it is checked");
   return item;
 }
 
-bool is_canonical(Bytes bytes, int lists) {
-  while (!bytes.empty()) {
-    const std::optional<Item> item = take(bytes);
-    if (!item) return false;
-    if (item->is_list && (lists == 0 || !is_canonical(item->contents, lists - 1))) return false;
+Objection check_items(Bytes bytes, int lists) {
+  for (Item item; !bytes.empty();) {
+    if (const Objection flaw = take(bytes, item)) return flaw;
+    if (!item.is_list) continue;
+    if (lists == 0) return flaws::kTooDeep;
+    if (const Objection flaw = check_items(item.contents, lists - 1)) return flaw;
   }
-  return true;
+  return {};
 }
 
 void append_string(std::vector<u8>& out, Bytes contents) {
@@ -59,5 +71,28 @@ void append_string(std::vector<u8>& out, Bytes contents) {
 }
 
 void append_list_header(std::vector<u8>& out, size_t length) { append_header(out, kList, length); }
+
+void append_number(std::vector<u8>& out, Bytes digits) {
+  append_string(out, {std::ranges::find_if(digits, std::identity{}), digits.end()});
+}
+
+bool append_hex_string(std::vector<u8>& out, std::string_view text) {
+  if (!text.starts_with("0x")) return false;
+  std::vector<u8> contents(text.size() / 2 - 1);
+  if (!decode_hex(text.substr(2), contents, kAnyCaseHex)) return false;
+  append_string(out, contents);
+  return true;
+}
+
+bool append_hex_number(std::vector<u8>& out, std::string_view text) {
+  std::array<char, 64> padded{};
+  if (!text.starts_with("0x") || text.size() == 2 || text.size() > 2 + padded.size()) return false;
+  padded.fill('0');
+  std::copy_backward(text.begin() + 2, text.end(), padded.end());
+  std::array<u8, 32> digits{};
+  if (!decode_hex({padded.data(), padded.size()}, digits, kAnyCaseHex)) return false;
+  append_number(out, digits);
+  return true;
+}
 
 }  // namespace batchsig::rlp

@@ -1,9 +1,9 @@
 // Ethereum's recursive length prefix, in its one canonical spelling: the Yellow Paper, appendix B.
 #pragma once
 
-#include <optional>
+#include <string_view>
 
-#include "support/base.hpp"
+#include "envelope/flaw.hpp"
 
 namespace batchsig::rlp {
 
@@ -14,12 +14,21 @@ struct Item {
 };
 
 // Takes one item off the front. It does not look inside a list.
-std::optional<Item> take(Bytes& bytes);
+Objection take(Bytes& bytes, Item& item);
 
-// Whether these are whole items, and so are the contents of each list, to a depth of `lists`.
-bool is_canonical(Bytes bytes, int lists);
+// The same, from RLP that is known to be canonical.
+Item next(Bytes& bytes);
+
+// These must be whole items, and so must the contents of each list, to a depth of `lists`.
+Objection check_items(Bytes bytes, int lists);
 
 void append_string(std::vector<u8>& out, Bytes contents);
 void append_list_header(std::vector<u8>& out, size_t length);
+// The digits are big-endian, and may have leading zeros.
+void append_number(std::vector<u8>& out, Bytes digits);
+
+// These take hex as JSON-RPC has it, after "0x", and say if it was. A number has 1 to 64 digits.
+bool append_hex_string(std::vector<u8>& out, std::string_view text);
+bool append_hex_number(std::vector<u8>& out, std::string_view text);
 
 }  // namespace batchsig::rlp

@@ -1,5 +1,7 @@
 #include "envelope/transaction.hpp"
 
+#include <algorithm>
+
 #include "envelope/rlp.hpp"
 #include "hash/hash.hpp"
 #include "support/int.hpp"
@@ -10,135 +12,154 @@ namespace {
 using rlp::Item;
 
 // The shapes of fields. They are asked only of RLP that is known to be canonical.
-using Shape = bool (*)(const Item&);
+using Shape = Objection (*)(const Item&);
 
-bool is_data(const Item& item) { return !item.is_list; }
+Objection unless(bool holds, Flaw flaw) { return holds ? Objection{} : flaw; }
 
-template <size_t kSize>
-bool is_bytes(const Item& item) {
-  return is_data(item) && item.contents.size() == kSize;
+Objection data(const Item& item) { return unless(!item.is_list, flaws::kListForString); }
+
+template <size_t... kSizes>
+Objection sized(const Item& item) {
+  if (item.is_list) return flaws::kListForString;
+  return unless(((item.contents.size() == kSizes) || ...), flaws::kWrongSize);
 }
 
 template <size_t kMost>
-bool is_number(const Item& item) {
-  const Bytes digits = item.contents;
-  return is_data(item) && digits.size() <= kMost && (digits.empty() || digits[0] != 0);
+Objection number(const Item& item) {
+  if (item.is_list) return flaws::kListForString;
+  if (item.contents.size() > kMost) return flaws::kWrongSize;
+  return unless(item.contents.empty() || item.contents[0] != 0, flaws::kLeadingZero);
 }
 
-bool is_bit(const Item& item) {
-  return is_number<1>(item) && (is_bytes<0>(item) || item.whole[0] == 1);
-}
-
-// An empty recipient creates a contract.
-bool is_recipient(const Item& item) { return is_bytes<0>(item) || is_bytes<20>(item); }
-
-template <Shape kShape>
-bool is_list_of(const Item& list) {
-  for (Bytes rest = list.contents; list.is_list && !rest.empty();) {
-    if (!kShape(*rlp::take(rest))) return false;
+template <Shape kShape, bool kMayBeEmpty = true>
+Objection list_of(const Item& list) {
+  if (!list.is_list) return flaws::kStringForList;
+  for (Bytes rest = list.contents; !rest.empty();) {
+    if (const Objection flaw = kShape(rlp::next(rest))) return flaw;
   }
-  return list.is_list;
+  return unless(kMayBeEmpty || !list.contents.empty(), flaws::kEmptyList);
 }
 
-template <Shape kShape>
-bool is_some_of(const Item& list) {
-  return is_list_of<kShape>(list) && !list.contents.empty();
-}
-
-template <Shape... kShapes>
-bool is_record(const Item& list) {
-  Bytes rest = list.contents;
-  return list.is_list && ((!rest.empty() && kShapes(*rlp::take(rest))) && ...) && rest.empty();
-}
-
-constexpr Shape kU64 = is_number<8>, kU256 = is_number<32>, kAddress = is_bytes<20>;
-constexpr Shape kAccessList = is_list_of<is_record<kAddress, is_list_of<is_bytes<32>>>>;
-constexpr Shape kBlobHashes = is_some_of<is_bytes<32>>;
-constexpr Shape kAuthorizations =
-    is_some_of<is_record<kU256, kAddress, kU64, is_bit, kU256, kU256>>;
-
-// These fields, then v, r and s.
-template <Shape... kShapes>
-constexpr Shape kSigned = is_record<kShapes..., kU256, kU256, kU256>;
-
-// The chain, the nonce, two fees, the gas, the recipient, the value, the data, the access list.
-template <Shape kTo, Shape... kMore>
-constexpr Shape kDynamicFee =
-    kSigned<kU256, kU64, kU256, kU256, kU64, kTo, kU256, is_data, kAccessList, kMore...>;
-
-constexpr u8 kLegacy = 0, kBlobType = 3;
-constexpr Shape kTypes[] = {
-    kSigned<kU64, kU256, kU64, is_recipient, kU256, is_data>,
-    kSigned<kU256, kU64, kU256, kU64, is_recipient, kU256, is_data, kAccessList>,
-    kDynamicFee<is_recipient>,
-    kDynamicFee<kAddress, kU256, kBlobHashes>,
-    kDynamicFee<kAddress, kAuthorizations>,
-};
-
-// A storage key lies in five lists, when its transaction travels with blobs.
-constexpr int kDeepest = 5;
-
-// The first `most` items of a list.
+// The first `most` items of a list. No record has as many as the default.
 std::vector<Item> items_of(const Item& list, size_t most = 16) {
   std::vector<Item> items;
   items.reserve(most);
   for (Bytes rest = list.contents; !rest.empty() && items.size() < most;) {
-    items.push_back(*rlp::take(rest));
+    items.push_back(rlp::next(rest));
   }
   return items;
 }
 
+std::optional<TransactionFlaw> check_fields(std::span<const Item> fields,
+                                            std::span<const Shape> shapes) {
+  if (fields.size() < shapes.size()) return {{flaws::kTooFewFields}};
+  if (fields.size() > shapes.size()) return {{flaws::kTooManyFields}};
+  for (size_t i = 0; i < fields.size(); ++i) {
+    if (const Objection flaw = shapes[i](fields[i])) return {{*flaw, i}};
+  }
+  return {};
+}
+
+template <Shape... kShapes>
+Objection record(const Item& list) {
+  if (!list.is_list) return flaws::kStringForList;
+  const auto found = check_fields(items_of(list), std::array{kShapes...});
+  return found ? found->flaw : Objection{};
+}
+
+constexpr Shape kU64 = number<8>, kU256 = number<32>, kAddress = sized<20>;
+constexpr Shape kRecipient = sized<0, 20>;  // An empty one creates a contract.
+constexpr Shape kAccessList = list_of<record<kAddress, list_of<sized<32>>>>;
+constexpr Shape kBlobHashes = list_of<sized<32>, false>;
+// The chain skips an authorization whose sign is not 0 or 1, and keeps the transaction.
+constexpr Shape kAuthorizations =
+    list_of<record<kU256, kAddress, kU64, number<1>, kU256, kU256>, false>;
+
+// These fields, then v, r and s.
+template <Shape... kShapes>
+constexpr std::array kSigned = {kShapes..., kU256, kU256, kU256};
+
+// The chain, the nonce, two fees, the gas, the recipient, the value, the data, the access list.
+template <Shape kTo, Shape... kMore>
+constexpr std::array kDynamicFee =
+    kSigned<kU256, kU64, kU256, kU256, kU64, kTo, kU256, data, kAccessList, kMore...>;
+
+// The types of EIP-2718. No transaction begins with the first.
+enum class Type : u8 { kLegacy = 0, kAccess = 1, kFeeMarket = 2, kBlob = 3, kSetCode = 4 };
+
+// There are none for any other type.
+std::span<const Shape> shapes_of(Type type) {
+  switch (type) {
+    case Type::kLegacy:
+      return kSigned<kU64, kU256, kU64, kRecipient, kU256, data>;
+    case Type::kAccess:
+      return kSigned<kU256, kU64, kU256, kU64, kRecipient, kU256, data, kAccessList>;
+    case Type::kFeeMarket:
+      return kDynamicFee<kRecipient>;
+    case Type::kBlob:
+      return kDynamicFee<kAddress, kU256, kBlobHashes>;
+    case Type::kSetCode:
+      return kDynamicFee<kAddress, kAuthorizations>;
+  }
+  return {};
+}
+
+// A storage key lies in five lists, when its transaction travels with blobs.
+constexpr int kDeepest = 5;
+
 // The network form is [transaction, blobs, commitments, proofs], or by EIP-7594
 // [transaction, 1, blobs, commitments, 128 proofs a blob]. This ties the commitments to the signed
 // hashes. To tie the blobs to the commitments takes pairings, and is not done.
-bool fits_sidecar(const Item& wrapper, const Item& signed_hashes) {
+Objection check_sidecar(const Item& wrapper, const Item& signed_hashes) {
   constexpr size_t kMostBlobs = 6, kCells = 128;
-  constexpr Shape kBody = kTypes[kBlobType], kBlobs = is_list_of<is_bytes<size_t{4096} * 32>>,
-                  kPoints = is_list_of<is_bytes<48>>;
-  const bool has_cells = is_record<kBody, is_bit, kBlobs, kPoints, kPoints>(wrapper);
-  if (!has_cells && !is_record<kBody, kBlobs, kPoints, kPoints>(wrapper)) return false;
+  constexpr Shape kPoints = list_of<sized<48>>;
+  constexpr std::array<Shape, 3> kLists = {list_of<sized<size_t{4096} * 32>>, kPoints, kPoints};
   const std::vector<Item> parts = items_of(wrapper);
-  if (has_cells && parts[1].contents.empty()) return false;
+  const bool has_cells = parts.size() > 1 && parts[1].whole[0] == 1;
+  const std::span lists = std::span(parts).subspan(has_cells ? 2 : 1);
+  if (check_fields(lists, kLists)) return flaws::kSidecarShape;
 
-  const std::span lists = std::span(parts).last(3);
   const std::vector<Item> hashes = items_of(signed_hashes), commitments = items_of(lists[1]);
+  if (hashes.size() > kMostBlobs) return flaws::kTooManyBlobs;
   const size_t proofs = hashes.size() * (has_cells ? kCells : 1);
-  if (hashes.size() > kMostBlobs || items_of(lists[0]).size() != hashes.size() ||
-      commitments.size() != hashes.size() || items_of(lists[2], proofs + 1).size() != proofs) {
-    return false;
+  if (items_of(lists[0]).size() != hashes.size() || commitments.size() != hashes.size() ||
+      items_of(lists[2], proofs + 1).size() != proofs) {
+    return flaws::kSidecarCount;
   }
-  return std::ranges::equal(hashes, commitments, [](const Item& hash, const Item& commitment) {
+  const auto names = [](const Item& hash, const Item& commitment) {
     const Message message{commitment.contents};
     Digest versioned = Sha2{}(256, {&message, 1})[0];
     versioned[0] = 1;
     return std::ranges::equal(hash.contents, std::span(versioned).first(32));
-  });
+  };
+  return unless(std::ranges::equal(hashes, commitments, names), flaws::kWrongCommitment);
 }
 
 // v is 27 + sign in the first transactions, 35 + 2 chain + sign by EIP-155, and else the sign.
-bool read_v(u8 type, std::span<const Item> fields, Transaction& out) {
-  const Int v = Int::from_big_endian(fields[fields.size() - 3].contents);
-  out.chain.reset();
-  if (type != kLegacy) {
+Objection read_v(Type type, std::span<const Item> fields, Transaction& out) {
+  const std::span signature = fields.last(3);
+  const Int v = Int::from_big_endian(signature[0].contents);
+  if (type != Type::kLegacy) {
     out.chain.emplace(fields[0].contents.begin(), fields[0].contents.end());
     out.signature[64] = v.bit(0) ? 1 : 0;
-    return v <= 1;
+    return unless(v <= 1, flaws::kTypedV);
   }
+  if (std::ranges::all_of(signature, std::ranges::empty, &Item::contents)) return flaws::kUnsigned;
   out.signature[64] = v.bit(0) ? 0 : 1;
-  if (v < 35) return v == 27 || v == 28;
+  if (v < 35) return unless(v == 27 || v == 28, flaws::kLegacyV);
   const Int chain = (v - 35) >> 1;
   chain.to_big_endian(out.chain.emplace(ceil_div(chain.bits(), 8)));
-  return true;
+  return {};
 }
 
 // The type, if any, and a list of the fields before v. EIP-155 adds the chain and two zeros.
-Digest signing_hash(u8 type, Bytes fields, const Transaction& transaction) {
+Digest signing_hash(Type type, Bytes fields, const Transaction& transaction) {
   std::vector<u8> suffix, message;
-  if (type == kLegacy && transaction.chain) {
+  if (type == Type::kLegacy && transaction.chain) {
     for (const Bytes field : {Bytes(*transaction.chain), {}, {}}) rlp::append_string(suffix, field);
   }
   message.reserve(10 + fields.size() + suffix.size());
-  if (type != kLegacy) message.push_back(type);
+  if (type != Type::kLegacy) message.push_back(static_cast<u8>(type));
   rlp::append_list_header(message, fields.size() + suffix.size());
   message.insert(message.end(), fields.begin(), fields.end());
   message.insert(message.end(), suffix.begin(), suffix.end());
@@ -147,34 +168,37 @@ Digest signing_hash(u8 type, Bytes fields, const Transaction& transaction) {
 
 }  // namespace
 
-TransactionFault read_transaction(Bytes raw, Transaction& out) {
-  u8 type = kLegacy;
-  if (!raw.empty() && raw[0] < 0x80) {  // EIP-2718
-    type = raw[0];
+std::variant<TransactionFlaw, Transaction> read_transaction(Bytes raw) {
+  Type type = Type::kLegacy;
+  if (!raw.empty() && raw[0] < 0x80) {
+    type = Type{raw[0]};
     raw = raw.subspan(1);
-    if (type == kLegacy || type >= std::size(kTypes)) return TransactionFault::kType;
+    if (type == Type::kLegacy || shapes_of(type).empty())
+      return TransactionFlaw{flaws::kUnknownType};
   }
-  const std::optional<Item> outer = rlp::take(raw);
-  if (!outer || !outer->is_list || !raw.empty() || !rlp::is_canonical(outer->whole, kDeepest)) {
-    return TransactionFault::kEncoding;
-  }
+  Item outer;
+  if (const Objection flaw = rlp::take(raw, outer)) return TransactionFlaw{*flaw};
+  if (const Objection flaw = rlp::check_items(outer.whole, kDeepest)) return TransactionFlaw{*flaw};
+  if (!raw.empty()) return TransactionFlaw{flaws::kTrailingBytes};
+  if (!outer.is_list) return TransactionFlaw{flaws::kNoList};
 
-  Bytes contents = outer->contents;
-  const std::optional<Item> first = rlp::take(contents);
-  const bool wrapped = type == kBlobType && first && first->is_list;
-  const Item& body = wrapped ? *first : *outer;
-  if (!kTypes[type](body)) return TransactionFault::kField;
-  const std::vector<Item> fields = items_of(body);
+  std::vector<Item> fields = items_of(outer);
+  const bool wrapped = type == Type::kBlob && !fields.empty() && fields[0].is_list;
+  if (wrapped) fields = items_of(fields[0]);
+  if (const auto flaw = check_fields(fields, shapes_of(type))) return *flaw;
   const size_t v = fields.size() - 3;
-  if (wrapped && !fits_sidecar(*outer, fields[v - 1])) return TransactionFault::kSidecar;
-  if (!read_v(type, fields, out)) return TransactionFault::kV;
+  if (wrapped) {
+    if (const Objection flaw = check_sidecar(outer, fields[v - 1])) return TransactionFlaw{*flaw};
+  }
+  Transaction out;
+  if (const Objection flaw = read_v(type, fields, out)) return TransactionFlaw{*flaw};
 
   // RLP drops the leading zeros of r and s.
   Int::from_big_endian(fields[v + 1].contents).to_big_endian({&out.signature[0], 32});
   Int::from_big_endian(fields[v + 2].contents).to_big_endian({&out.signature[32], 32});
-  const Digest digest = signing_hash(type, {body.contents.data(), fields[v].whole.data()}, out);
+  const Digest digest = signing_hash(type, {fields[0].whole.data(), fields[v].whole.data()}, out);
   std::copy_n(digest.begin(), out.digest.size(), out.digest.begin());
-  return TransactionFault::kNone;
+  return out;
 }
 
 }  // namespace batchsig

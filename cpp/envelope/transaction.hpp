@@ -2,14 +2,11 @@
 #pragma once
 
 #include <array>
-#include <optional>
+#include <variant>
 
-#include "support/base.hpp"
+#include "envelope/flaw.hpp"
 
 namespace batchsig {
-
-// In the order in which they are looked for.
-enum class TransactionFault : u8 { kNone, kType, kEncoding, kField, kSidecar, kV };
 
 struct Transaction {
   std::optional<std::vector<u8>> chain;  // Big-endian, with no leading zero. None before EIP-155.
@@ -17,6 +14,11 @@ struct Transaction {
   std::array<u8, 65> signature{};        // r, s and the sign of R.
 };
 
-TransactionFault read_transaction(Bytes raw, Transaction& out);
+struct TransactionFlaw {
+  Flaw flaw;
+  std::optional<size_t> field = std::nullopt;  // The place of the field that has it, if one does.
+};
+
+std::variant<TransactionFlaw, Transaction> read_transaction(Bytes raw);
 
 }  // namespace batchsig

@@ -7,13 +7,14 @@ from typing import Any, TypeAlias
 from batchsig._arguments import check_flag, check_integer
 from batchsig._engines import choice
 from batchsig._envelopes import rlp
-from batchsig._envelopes.transactions import Transaction, read_any, why_no_sender
+from batchsig._envelopes.parsers import keccak256_each
+from batchsig._envelopes.transactions import read_transactions, why_no_sender
 from batchsig._inputs.buffers import BytesLike, copy_bytes
 from batchsig._kinds import ETHEREUM
-from batchsig._verdicts import envelopes as why
 from batchsig._verdicts.ledger import Ledger
 from batchsig._verdicts.result import BatchResult
-from batchsig._verifiers.envelope import EnvelopeVerifier
+from batchsig._verdicts.transactions import WRONG_SENDER
+from batchsig._verifiers.envelope import CACHE_BYTES, EnvelopeVerifier
 from batchsig._verifiers.verifier import BatchVerifier
 
 __all__ = ["TransactionVerifier", "keccak256", "personal_message_digest", "recover_addresses"]
@@ -32,22 +33,33 @@ class TransactionVerifier(EnvelopeVerifier):
         chain_id: The chain, or None for any. A transaction from before EIP-155 fits every chain.
         low_s: Reject s > n/2, as Ethereum has since EIP-2.
         threads: The most threads for one call. The default is the CPUs this process may use.
+        cache_bytes: As for any verifier. To recover a sender keeps no key, and so uses none.
     """
 
     _ITEM = ETHEREUM.item
 
     def __init__(
-        self, chain_id: int | None, *, low_s: bool = True, threads: int | None = None
+        self,
+        chain_id: int | None,
+        *,
+        low_s: bool = True,
+        threads: int | None = None,
+        cache_bytes: int = CACHE_BYTES,
     ) -> None:
-        super().__init__(threads)
+        super().__init__(threads, cache_bytes)
         if chain_id is not None:
             check_integer("chain_id", chain_id, least=1)
         self._chain_id, self._low_s = chain_id, low_s
         self._verifier = BatchVerifier(
-            "secp256k1", signature_format="recoverable", hash="prehashed", low_s=low_s, threads=1
+            "secp256k1",
+            signature_format="recoverable",
+            hash="prehashed",
+            low_s=low_s,
+            threads=1,
+            cache_bytes=cache_bytes,
         )
 
-    def verify(self, transactions: Iterable[_Transaction]) -> BatchResult:
+    def verify(self, transactions: Iterable[_Transaction]) -> BatchResult[bytes]:
         """Judge each transaction."""
         return self._verify(self._judge, transactions=transactions)
 
@@ -55,37 +67,25 @@ class TransactionVerifier(EnvelopeVerifier):
         """Whether one transaction is valid. For its sender, call `verify`."""
         return bool(self._check(transaction))
 
-    def _judge(self, transactions: list[Any]) -> BatchResult:
-        ledger = Ledger(len(transactions), self._backend)
-        ours = None if self._chain_id is None else rlp.from_number(self._chain_id)
-        read: dict[int, Transaction] = {}
-        for i, item in enumerate(transactions):
-            try:
-                transaction = read_any(item)
-            except why.Refusal as refusal:
-                ledger.reject(i, refusal.reason)
-                continue
-            if ours is None or transaction[0] in (ours, None):
-                read[i] = transaction
-            else:
-                ledger.reject(i, why.WRONG_CHAIN)
-
-        keys = self._verifier.recover([t[1] for t in read.values()], [t[2] for t in read.values()])
-        senders: list[bytes | None] = [None] * len(transactions)
-        for (i, (_, _, signature, stated)), key in zip(read.items(), keys, strict=True):
-            if key is None:
+    def _judge(self, items: list[Any]) -> BatchResult:
+        ledger = Ledger(len(items), self._backend)
+        chain = None if self._chain_id is None else rlp.from_number(self._chain_id)
+        read = read_transactions(ledger, items, chain)
+        keys = self._verifier.recover([t[0] for t in read.values()], [t[1] for t in read.values()])
+        senders = {}
+        for (i, (_, signature, stated)), sender in zip(read.items(), _addresses(keys), strict=True):
+            if sender is None:
                 ledger.reject(i, why_no_sender(signature, low_s=self._low_s))
-                continue
-            senders[i] = _address(key)
-            if stated is not None and stated != senders[i]:
-                ledger.reject(i, why.WRONG_SENDER)
+            elif stated is None or stated == sender:
+                senders[i] = sender
             else:
-                ledger.accept((i,))
+                ledger.reject(i, WRONG_SENDER)
+        ledger.accept(senders)
         ledger.count("individual", len(read))
-        return ledger.result(senders)
+        return ledger.result(map(senders.get, range(len(items))))
 
     def __reduce__(self) -> tuple[Callable[..., "TransactionVerifier"], tuple[int | None]]:
-        return partial(type(self), low_s=self._low_s, threads=self._threads), (self._chain_id,)
+        return partial(type(self), low_s=self._low_s, **self._options()), (self._chain_id,)
 
 
 def keccak256(data: BytesLike) -> bytes:
@@ -113,12 +113,12 @@ def recover_addresses(
     Nearly any signature yields some address. Compare it with the one that you expect.
     """
     check_flag("low_s", low_s)
-    keys = _verifier(low_s, threads).recover(digests, signatures)
-    return [None if key is None else _address(key) for key in keys]
+    return _addresses(_verifier(low_s, threads).recover(digests, signatures))
 
 
-def _address(key: bytes) -> bytes:
-    return choice.keccak256(key[1:])[12:]
+def _addresses(keys: list[bytes | None]) -> list[bytes | None]:
+    digests = iter(keccak256_each([key[1:] for key in keys if key]))
+    return [key and next(digests)[12:] for key in keys]
 
 
 @lru_cache(typed=True)

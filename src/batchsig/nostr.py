@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
-from batchsig._envelopes.events import read_event
-from batchsig._envelopes.signatures import judge_signatures
+from batchsig._envelopes.events import read_events
+from batchsig._envelopes.signatures import judge_batch
 from batchsig._inputs.buffers import BytesLike
 from batchsig._kinds import NOSTR
 from batchsig._verdicts.ledger import Ledger
 from batchsig._verdicts.result import BatchResult
-from batchsig._verifiers.envelope import EnvelopeVerifier
+from batchsig._verifiers.envelope import CACHE_BYTES, EnvelopeVerifier
 from batchsig._verifiers.verifier import BatchVerifier
 
 __all__ = ["EventVerifier"]
@@ -26,15 +26,16 @@ class EventVerifier(EnvelopeVerifier):
 
     Args:
         threads: The most threads for one call. The default is the CPUs this process may use.
+        cache_bytes: The memory for the tables of recurring authors; 0 keeps nothing between calls.
     """
 
     _ITEM = NOSTR.item
 
-    def __init__(self, *, threads: int | None = None) -> None:
-        super().__init__(threads)
-        self._verifier = BatchVerifier("BIP340", threads=1)
+    def __init__(self, *, threads: int | None = None, cache_bytes: int = CACHE_BYTES) -> None:
+        super().__init__(threads, cache_bytes)
+        self._verifier = BatchVerifier("BIP340", threads=1, cache_bytes=cache_bytes)
 
-    def verify(self, events: Iterable[_Event]) -> BatchResult:
+    def verify(self, events: Iterable[_Event]) -> BatchResult[dict[str, Any]]:
         """Judge each event."""
         return self._verify(self._judge, events=events)
 
@@ -44,8 +45,10 @@ class EventVerifier(EnvelopeVerifier):
 
     def _judge(self, events: list[Any]) -> BatchResult:
         ledger = Ledger(len(events), self._backend)
-        values = judge_signatures(ledger, partial(read_event, self._verifier), events)
-        return ledger.result(values)
+        values, signed = read_events(ledger, events)
+        if signed:
+            judge_batch(ledger, self._verifier, list(signed), *zip(*signed.values(), strict=True))
+        return ledger.result(map(values.get, range(len(events))))
 
     def __reduce__(self) -> tuple[Callable[[], "EventVerifier"], tuple[()]]:
-        return partial(type(self), threads=self._threads), ()
+        return partial(type(self), **self._options()), ()

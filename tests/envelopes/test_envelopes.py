@@ -24,8 +24,6 @@ from batchsig.jwt import TokenVerifier
 from batchsig.nostr import EventVerifier
 from batchsig.x509 import CertificateVerifier
 
-PARSERS = ("split_token", "outline_json", "read_transaction")
-
 
 class Kind:
     """A verifier, and columns whose items are valid, invalid and null in turn."""
@@ -111,8 +109,10 @@ def test_without_the_core(kind):
 
 
 def compare_with_twins(inputs):
-    for data, name in product(inputs, PARSERS):
+    inputs = list(inputs)
+    for data, name in product(inputs, ("split_token", "outline_json")):
         assert getattr(_core, name)(data) == getattr(twins, name)(data)
+    assert _core.read_transactions(inputs) == twins.read_transactions(inputs)
 
 
 @pytest.mark.sanitized
@@ -136,7 +136,7 @@ def test_the_twins_agree_on_sidecars():
         forms = [form, *([*form[:i], *form[i + 1 :]] for i in range(len(form)))]
         forms += [[*form[:i], part * 2, *form[i + 1 :]] for i, part in enumerate(form)]
         raws = [b"\3" + rlp.encode(each) for each in forms]
-        assert [*map(_core.read_transaction, raws)] == [*map(twins.read_transaction, raws)]
+        assert _core.read_transactions(raws) == twins.read_transactions(raws)
 
 
 @pytest.mark.sanitized
@@ -148,18 +148,34 @@ def test_the_twins_agree_on_events(content, tags, code):
     spoiled = [
         honest | {name: text}
         for name in ("id", "pubkey", "sig")
-        for text in (honest[name][1:], honest[name][1:] + chr(code), chr(code) + honest[name][1:])
-    ]
-    for event, limit in product([honest, *spoiled], (110, 2**20)):
-        assert _core.check_event(limit, *event.values()) == twins.check_event(
-            limit, *event.values()
+        for text in (
+            honest[name][1:],
+            honest[name][1:] + chr(code),
+            chr(code) + honest[name][1:],
+            "\ud800",
         )
+    ]
+    events = [honest, *spoiled, honest | {"tags": [["\udfff"]]}]
+    for limit in (110, 2**20):
+        assert _core.check_events(events, limit) == twins.check_events(events, limit)
+
+
+@pytest.mark.sanitized
+def test_the_twins_agree_on_fields():
+    texts = ["0x" + "".join(text) for n in range(4) for text in product("07Fg\xe9", repeat=n)]
+    texts += ["", "0", "0X1", "0x\ud800", *("0x" + "8" * n for n in (63, 64, 65, 110, 112, 600))]
+    for form, field in product("nde", [*texts, b"", b"\0", b"\0\x80", bytes(60), 1, None]):
+        arguments = form * 2, [field, field]
+        assert _core.encode_fields(*arguments) == twins.encode_fields(*arguments)
 
 
 @given(st.dictionaries(st.text(), make.JSON))
 def test_the_outline_of_json(value):
-    def depth(each):
-        inner = each.values() if isinstance(each, dict) else each
-        return 1 + max(map(depth, inner), default=0) if isinstance(each, dict | list) else 0
+    def outline(each):
+        if not isinstance(each, dict | list):
+            return 0, 0
+        inner = [*map(outline, each.values() if isinstance(each, dict) else each), (0, 0)]
+        depths, members = zip(*inner, strict=True)
+        return 1 + max(depths), sum(members) + isinstance(each, dict) * len(each)
 
-    assert _core.outline_json(json.dumps(value).encode()) == (depth(value), len(value))
+    assert _core.outline_json(json.dumps(value).encode()) == outline(value)

@@ -11,27 +11,32 @@ with atheris.instrument_imports(include=["batchsig"]):
     from batchsig.ethereum import TransactionVerifier
     from batchsig.jwt import TokenVerifier
     from batchsig.nostr import EventVerifier
-    from batchsig.x509 import CertificateVerifier
+    from batchsig.x509 import CertificateVerifier, Issuers
 
 TOKENS = TokenVerifier(make.jwk(), algorithms=["ES256"], audience="api")
 TRANSACTIONS, EVENTS, CERTIFICATES = TransactionVerifier(1), EventVerifier(), CertificateVerifier()
 ROOT, LEAF = make.certificate(), make.certificate(subject="leaf")
+STORE = Issuers([make.certificate(number=1), ROOT])
 HEADER, CLAIMS, SIGNATURE = make.token().split(".")
 
 
 def envelopes(data):
     """The core's parsers agree with their twins, and whatever an item holds, it gets a verdict."""
-    for name in ("split_token", "outline_json", "read_transaction"):
-        assert getattr(_core, name)(data) == getattr(twins, name)(data)
     text = data.decode(errors="replace")
-    fields = (2**20, *make.event(content=text, tags=[text.split(",")]).values())
-    assert _core.check_event(*fields) == twins.check_event(*fields)
+    for name, *arguments in (
+        ("split_token", data),
+        ("outline_json", data),
+        ("read_transactions", [data]),
+        ("check_events", [make.event(content=text, tags=[text.split(",")])], 2**20),
+        *[("encode_fields", form, [field]) for form in "nd" for field in (data, f"0x{text}")],
+    ):
+        assert getattr(_core, name)(*arguments) == getattr(twins, name)(*arguments)
     part = make.base64url(data)
     for result in (
         TOKENS.verify([data, f"{part}.{CLAIMS}.{SIGNATURE}", f"{HEADER}.{part}.{SIGNATURE}"]),
         TRANSACTIONS.verify([data]),
         EVENTS.verify([data]),
-        CERTIFICATES.verify([data, LEAF], [ROOT, data]),
+        CERTIFICATES.verify([data, LEAF, data], [ROOT, data, STORE]),
     ):
         assert all(result.reason(i) and result.values[i] is None for i in result.invalid)
 

@@ -2,14 +2,27 @@
 
 #include <algorithm>
 
+#include "envelope/base58.hpp"
 #include "envelope/base64url.hpp"
 #include "envelope/event.hpp"
+#include "envelope/hex.hpp"
 #include "envelope/json.hpp"
 #include "envelope/rlp.hpp"
 #include "envelope/transaction.hpp"
 
 namespace batchsig {
 namespace {
+
+std::string_view text_of(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+void fuzz_base58(Bytes text) {
+  const auto decoded = decode_base58(text_of(text));
+  if (!decoded || text.empty()) return;
+  check(decoded->size() <= text.size(), "base58 is longer than its text");
+  check((decoded->front() == 0) == (text.front() == '1'), "base58 has a stray leading zero");
+}
 
 void fuzz_base64url(Bytes text) {
   std::vector<u8> decoded(base64url_bytes(text.size()));
@@ -25,36 +38,50 @@ void fuzz_json(Bytes text) {
 }
 
 void fuzz_event(Bytes bytes) {
-  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  const std::string serialised = serialise_event({text, text, 0, 0, {{text, text}, {}}});
+  const std::string_view text = text_of(bytes);
+  const std::string serialised =
+      serialise_event({text, text, text, text, 0, 0, {{text, text}, {}}});
   const JsonOutline outline =
       outline_json({reinterpret_cast<const u8*>(serialised.data()), serialised.size()});
   check(outline.depth == 3 && outline.members == 0, "text has escaped from its string");
   std::vector<u8> decoded(text.size() / 2);
   const bool is_hex =
       text.size() % 2 == 0 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-  check(decode_hex(text, decoded) == is_hex, "hex is misjudged");
+  check(decode_hex(text, decoded, kLowerCaseHex) == is_hex, "hex is misjudged");
 }
 
 void fuzz_rlp(Bytes bytes) {
-  const std::optional<rlp::Item> item = rlp::take(bytes);
-  if (!item) return;
+  rlp::Item item;
+  if (rlp::take(bytes, item)) return;
   std::vector<u8> encoded;
-  if (item->is_list) {
-    rlp::append_list_header(encoded, item->contents.size());
-    encoded.insert(encoded.end(), item->contents.begin(), item->contents.end());
+  if (item.is_list) {
+    rlp::append_list_header(encoded, item.contents.size());
+    encoded.insert(encoded.end(), item.contents.begin(), item.contents.end());
   } else {
-    rlp::append_string(encoded, item->contents);
+    rlp::append_string(encoded, item.contents);
   }
-  check(std::ranges::equal(encoded, item->whole), "RLP has two spellings");
+  check(std::ranges::equal(encoded, item.whole), "RLP has two spellings");
+}
+
+void fuzz_hex_fields(Bytes bytes) {
+  for (const auto append : {rlp::append_hex_number, rlp::append_hex_string}) {
+    std::vector<u8> encoded;
+    if (!append(encoded, text_of(bytes))) continue;
+    Bytes rest = encoded;
+    rlp::Item item;
+    check(!rlp::take(rest, item) && !item.is_list && rest.empty(), "a field is not one string");
+  }
 }
 
 void fuzz_transaction(Bytes raw) {
-  Transaction read;
-  if (read_transaction(raw, read) != TransactionFault::kNone) return;
-  check(read.signature[64] <= 1, "the sign of R is no bit");
-  check(!read.chain || read.chain->empty() || read.chain->front() != 0, "the chain is not minimal");
-  check(read_transaction(raw.first(raw.size() - 1), read) == TransactionFault::kEncoding,
+  const auto outcome = read_transaction(raw);
+  const auto* read = std::get_if<Transaction>(&outcome);
+  if (read == nullptr) return;
+  check(read->signature[64] <= 1, "the sign of R is no bit");
+  check(!read->chain || read->chain->empty() || read->chain->front() != 0,
+        "the chain is not minimal");
+  const auto cut = read_transaction(raw.first(raw.size() - 1));
+  check(std::get<TransactionFlaw>(cut).flaw == flaws::kCutShort,
         "a transaction can lose its last byte");
 }
 
@@ -63,7 +90,8 @@ void fuzz_transaction(Bytes raw) {
 
 extern "C" int LLVMFuzzerTestOneInput(const batchsig::u8* data, size_t size) {
   using namespace batchsig;
-  for (const auto fuzz : {fuzz_base64url, fuzz_json, fuzz_event, fuzz_rlp, fuzz_transaction})
+  for (const auto fuzz : {fuzz_base58, fuzz_base64url, fuzz_json, fuzz_event, fuzz_rlp,
+                          fuzz_hex_fields, fuzz_transaction})
     fuzz({data, size});
   return 0;
 }

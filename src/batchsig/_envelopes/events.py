@@ -1,18 +1,18 @@
 """A Nostr event's fields and id: NIP-01."""
 
-from collections.abc import Mapping
-from operator import itemgetter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Annotated, Any, TypedDict
 
 import msgspec
 from msgspec import Meta
 
-from batchsig._envelopes.parsers import check_event, outline_json
-from batchsig._envelopes.reading import MIB, TEXT, as_bytes, read_json
-from batchsig._envelopes.signatures import Signed
-from batchsig._verdicts import envelopes as why
-from batchsig._verdicts.envelopes import Refusal
-from batchsig._verifiers.verifier import BatchVerifier
+from batchsig._envelopes.parsers import check_events, outline_json
+from batchsig._envelopes.reading import MIB, TEXT, as_bytes, check_weight, read_each, read_json
+from batchsig._inputs.cells import as_list, copy_cell, exact_integer
+from batchsig._verdicts import events as why
+from batchsig._verdicts.envelopes import Refusal, too_large
+from batchsig._verdicts.ledger import Ledger
 
 MAX_EVENT = 4 * MIB
 
@@ -28,25 +28,43 @@ class Event(TypedDict):
 
 
 _decode_plain = msgspec.json.Decoder(Event | list[str | Event]).decode
-_in_order = itemgetter(*Event.__annotations__)
-_FAULTS = {"hex": why.EVENT_HEX, "size": why.too_large("event", MAX_EVENT), "id": why.WRONG_ID}
+_FLAWS = why.FLAWS | {"too large": too_large("event", MAX_EVENT)}
 _FIELDS, _PLAIN_DEPTH = len(Event.__annotations__), 4
 
 
-def read_event(verifier: BatchVerifier, item: object) -> Signed:
-    """The signature of an event whose id is right. The value is a copy of its seven fields."""
-    if not isinstance(item, TEXT) and isinstance(item, (Mapping, list, tuple)):
-        event = _fields(_unwrap(item))
-    else:
-        event = _from_text(as_bytes(item, "event", MAX_EVENT))
-    try:
-        parts = check_event(MAX_EVENT, *_in_order(event))
-    except UnicodeEncodeError:
-        raise Refusal(why.event_field("its text is not valid Unicode")) from None
-    if isinstance(parts, str):
-        raise Refusal(_FAULTS[parts])
-    key, digest, signature = parts
-    return verifier, key, digest, signature, event
+def read_events(
+    ledger: Ledger, items: Sequence[object]
+) -> tuple[dict[int, Event], dict[int, tuple[bytes, bytes, bytes]]]:
+    """By index, a copy of each event's seven fields; and its key, id and signature if the id is
+    right. The others are rejected."""
+    events = read_each(ledger, _read, items)
+    indices = list(events)
+    signed, flawed = check_events(list(events.values()), MAX_EVENT)
+    for at, flaw in flawed.items():
+        ledger.reject(indices[at], _FLAWS[flaw])
+    return events, {indices[at]: parts for at, parts in signed.items()}
+
+
+def _read(item: object) -> Event:
+    if isinstance(item, TEXT) or not (isinstance(item, Mapping) or as_list(item) is not None):
+        return _from_text(as_bytes(item, "event", MAX_EVENT))
+    check_weight(item, "event", MAX_EVENT)
+    given = _unwrap(item)
+    with suppress(Refusal):
+        return _fields(given)
+    return _fields(_from_a_frame(given))
+
+
+def _from_a_frame(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Data frames give lists as arrays, absent members as NaN, and integers in other types."""
+    fields = {name: copy_cell(given[name]) for name in Event.__annotations__ if name in given}
+    for name in ("created_at", "kind"):
+        try:
+            if fields.get(name) is not None:
+                fields[name] = exact_integer(fields[name])
+        except ValueError as cause:
+            raise Refusal(why.field(f"{name!r} {cause}")) from None
+    return fields
 
 
 def _from_text(text: bytes) -> Event:
@@ -65,24 +83,26 @@ def _from_text(text: bytes) -> Event:
 
 
 def _from_any_text(text: bytes) -> Event:
-    value, members = read_json(text, why.EVENT_ENCODING)
-    given = _unwrap(value)
-    if len(given) != members:
-        raise Refusal(why.REPEATED_MEMBER)
-    return _fields(given)
+    return _fields(_unwrap(read_json(text, why.NOT_JSON)))
 
 
 def _unwrap(value: object) -> Any:
     if type(value) is dict:
         return value
-    match value:
-        case ["EVENT", {} as event] | ["EVENT", str(), {} as event] | ({} as event):
+    match as_list(value):
+        case [str("EVENT"), {} as event] | [str("EVENT"), str(), {} as event]:
             return event
-    raise Refusal(why.EVENT_ENCODING)
+        case [str("EVENT"), *_]:
+            raise Refusal(why.MESSAGE_SHAPE)
+        case [*_]:
+            raise Refusal(why.OTHER_MESSAGE)
+    if isinstance(value, Mapping):
+        return value
+    raise Refusal(why.NO_OBJECT)
 
 
 def _fields(given: Mapping[str, Any]) -> Event:
     try:
         return msgspec.convert(given, Event)
     except (msgspec.ValidationError, UnicodeEncodeError) as error:
-        raise Refusal(why.event_field(error)) from None
+        raise Refusal(why.field(error)) from None

@@ -5,7 +5,9 @@ from batchsig._compiled import LOAD_ERROR, core
 if LOAD_ERROR:
     from batchsig._envelopes import twins as core  # type: ignore[no-redef]
 
-check_event = core.check_event
+check_events = core.check_events
+encode_fields = core.encode_fields
+keccak256_each = core.keccak256_each
 outline_json = core.outline_json
-read_transaction = core.read_transaction
+read_transactions = core.read_transactions
 split_token = core.split_token

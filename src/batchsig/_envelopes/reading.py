@@ -1,19 +1,35 @@
 """The first steps with any envelope: the limits, and JSON."""
 
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 import msgspec
 
 from batchsig._envelopes.parsers import outline_json
+from batchsig._inputs.spans import weigh
 from batchsig._verdicts import envelopes as why
 from batchsig._verdicts.envelopes import Refusal
+from batchsig._verdicts.ledger import Ledger
 from batchsig._verdicts.reasons import Reason
+
+_T = TypeVar("_T")
 
 MIB = 1 << 20
 MAX_DEPTH = 64
 TEXT = (bytes, str)  # Quicker to test for than a union, and far quicker than an abstract class.
 
 _decode = msgspec.json.Decoder().decode
+
+
+def read_each(ledger: Ledger, read: Callable[[Any], _T], items: Iterable[Any]) -> dict[int, _T]:
+    """What `read` makes of each item, by its index. Those that it refuses are rejected."""
+    found = {}
+    for i, item in enumerate(items):
+        try:
+            found[i] = read(item)
+        except Refusal as refusal:
+            ledger.reject(i, refusal.reason)
+    return found
 
 
 def as_bytes(item: object, noun: str, limit: int) -> bytes:
@@ -27,21 +43,37 @@ def as_bytes(item: object, noun: str, limit: int) -> bytes:
     return item
 
 
-def read_json(text: bytes, malformed: Reason) -> tuple[Any, int]:
-    """The value, and how many members the text gives its outermost objects."""
+def check_weight(item: object, noun: str, limit: int) -> None:
+    """Refuse a dict or a list whose JSON would be too large, before anything copies it."""
+    if weigh((item,), 0, 1) > limit:
+        raise Refusal(why.too_large(noun, limit))
+
+
+def read_json(text: bytes, malformed: Reason) -> Any:
+    """The value of JSON in which no object repeats a name. The cause is added to `malformed`."""
     depth, members = outline_json(text)
     if depth > MAX_DEPTH:
         raise Refusal(why.too_deep(MAX_DEPTH))
     try:
-        return _decode(text), members
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        raise Refusal(malformed) from None
+        value = _decode(text)
+    except (msgspec.DecodeError, UnicodeDecodeError) as cause:
+        raise Refusal(why.because(malformed, cause)) from None
+    if not (type(value) is dict and len(value) == members) and _count_members([value]) != members:
+        raise Refusal(why.REPEATED_MEMBER)
+    return value
+
+
+def _count_members(values: Iterable[Any]) -> int:
+    count = 0
+    for value in values:
+        if type(value) is dict:
+            count += len(value) + _count_members(value.values())
+        elif type(value) is list:
+            count += _count_members(value)
+    return count
 
 
 def read_object(text: bytes, malformed: Reason) -> dict[str, Any]:
-    value, members = read_json(text, malformed)
-    if type(value) is not dict:
+    if type(value := read_json(text, malformed)) is not dict:
         raise Refusal(malformed)
-    if len(value) != members:
-        raise Refusal(why.REPEATED_MEMBER)
     return value

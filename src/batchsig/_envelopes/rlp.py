@@ -13,37 +13,46 @@ def from_number(number: int) -> bytes:
 
 def encode(item: Item) -> bytes:
     if isinstance(item, list):
-        base, contents = _LIST, b"".join(map(encode, item))
-    elif len(item) == 1 and item[0] < _STRING:
-        return item
-    else:
-        base, contents = _STRING, item
-    if len(contents) <= _LONGEST_SHORT:
-        return bytes([base + len(contents)]) + contents
-    length = from_number(len(contents))
-    return bytes([base + _LONGEST_SHORT + len(length)]) + length + contents
+        return as_list(b"".join(map(encode, item)))
+    return item if len(item) == 1 and item[0] < _STRING else _header(_STRING, len(item)) + item
 
 
-def decode(data: bytes, lists: int) -> Item:
-    """The one item whose encoding this is, at most `lists` deep. Raises `ValueError`."""
-    [item] = _items(data, lists)
-    if encode(item) != data:
-        raise ValueError("the RLP is cut short, or not canonical")
-    return item
+def as_list(contents: bytes) -> bytes:
+    """The list of items that are encoded already."""
+    return _header(_LIST, len(contents)) + contents
 
 
-def _items(data: bytes, lists: int) -> list[Item]:
-    items: list[Item] = []
-    at = 0
-    while at < len(data):
-        first, start, length = data[at], at, 1
-        if first >= _STRING:
-            start, length = at + 1, first - (_LIST if first >= _LIST else _STRING)
-        if length > _LONGEST_SHORT:
-            start += length - _LONGEST_SHORT
-            length = int.from_bytes(data[at + 1 : start])
-        at = start + length
-        if first >= _LIST and not lists:
-            raise ValueError("the RLP is too deep")
-        items.append(_items(data[start:at], lists - 1) if first >= _LIST else data[start:at])
-    return items
+def _header(base: int, length: int) -> bytes:
+    if length <= _LONGEST_SHORT:
+        return bytes([base + length])
+    digits = from_number(length)
+    return bytes([base + _LONGEST_SHORT + len(digits)]) + digits
+
+
+def take(data: bytes, at: int, lists: int) -> tuple[Item, int]:
+    """The item at this place, at most `lists` deep, and its end. A `ValueError` has its flaw."""
+    if at == len(data):
+        raise ValueError("cut short")
+    if data[at] < _STRING:
+        return data[at : at + 1], at + 1
+    base = _LIST if data[at] >= _LIST else _STRING
+    start, length = at + 1, data[at] - base
+    if length > _LONGEST_SHORT:
+        start += length - _LONGEST_SHORT
+        length = int.from_bytes(data[at + 1 : start])
+    if start <= len(data) and data[at:start] != _header(base, length):
+        raise ValueError("not minimal")
+    if (end := start + length) > len(data):
+        raise ValueError("cut short")
+    contents = data[start:end]
+    if base == _STRING:
+        if encode(contents) != data[at:end]:
+            raise ValueError("not minimal")
+        return contents, end
+    if not lists:
+        raise ValueError("too deep")
+    items, at = [], 0
+    while at < length:
+        item, at = take(contents, at, lists - 1)
+        items.append(item)
+    return items, end

@@ -4,7 +4,8 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 from batchsig._engines.choice import keccak256
@@ -29,122 +30,180 @@ def _canonical(text: bytes) -> bytes:
 
 
 def outline_json(text: bytes) -> tuple[int, int]:
-    """The depth of a JSON text, and the members of its outermost objects, repeats included."""
-    depth = members = arrays = objects = 0
-    for mark in re.sub(rb'(?s)"(?:[^"\\]|\\.?)*+"?', b"", text).decode("latin-1"):
-        arrays += (mark == "[") - (mark == "]")
-        objects += (mark == "{") - (mark == "}")
-        members += mark == ":" and objects == 1
-        depth = max(depth, arrays + objects)
-    return depth, members
+    """The depth of a JSON text, and the members of all its objects, repeats included."""
+    marks = re.sub(rb'(?s)"(?:[^"\\]|\\.?)*+"?', b"", text)
+    depths = accumulate(((mark in b"[{") - (mark in b"]}") for mark in marks), initial=0)
+    return max(depths), marks.count(b":")
 
 
-def check_event(
-    limit: int,
-    event_id: str,
-    pubkey: str,
-    created_at: int,
-    kind: int,
-    tags: list[list[str]],
-    content: str,
-    sig: str,
-) -> tuple[bytes, bytes, bytes] | str:
-    """A Nostr event's key, id and signature, or a word for its fault.
+def keccak256_each(messages: Iterable[bytes]) -> list[bytes]:
+    return list(map(keccak256, messages))
 
-    A lone surrogate raises `UnicodeEncodeError`.
-    """
-    fields = [0, pubkey, created_at, kind, tags, content]
+
+class _FlawError(Exception):
+    """Has the words of cpp/envelope/flaw.hpp."""
+
+
+def _require(holds: object, flaw: str) -> None:
+    if not holds:
+        raise _FlawError(flaw)
+
+
+def check_events(
+    events: list[Mapping[str, Any]], limit: int
+) -> tuple[dict[int, tuple[bytes, bytes, bytes]], dict[int, str]]:
+    """By index, the key, id and signature of each Nostr event whose id is right; and the flaws."""
+    read, flawed = {}, {}
+    for i, event in enumerate(events):
+        try:
+            read[i] = _check_event(event, limit)
+        except _FlawError as error:
+            flawed[i] = str(error)
+        except UnicodeEncodeError:
+            flawed[i] = "not unicode"
+    return read, flawed
+
+
+def _check_event(event: Mapping[str, Any], limit: int) -> tuple[bytes, bytes, bytes]:
+    fields = [0, *map(event.get, ("pubkey", "created_at", "kind", "tags", "content"))]
     text = json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode()
-    stated, signature = event_id.encode(), sig.encode()
-    if not re.fullmatch("[0-9a-f]{64}", pubkey) or not re.fullmatch(b"[0-9a-f]{128}", signature):
-        return "hex"
-    if len(text) > limit:
-        return "size"
+    stated, signature = event["id"].encode(), event["sig"].encode()
+    _require(re.fullmatch("[0-9a-f]{64}", event["pubkey"]), "key hex")
+    _require(re.fullmatch(b"[0-9a-f]{128}", signature), "signature hex")
+    _require(len(text) <= limit, "too large")
     digest = hashlib.sha256(text).digest()
-    if digest.hex().encode() != stated:
-        return "id"
-    return bytes.fromhex(pubkey), digest, bytes.fromhex(sig)
+    _require(digest.hex().encode() == stated, "wrong id")
+    return bytes.fromhex(event["pubkey"]), digest, bytes.fromhex(event["sig"])
 
 
-_Shape: TypeAlias = Callable[[rlp.Item], bool]
+def encode_fields(forms: str, fields: Sequence[object]) -> bytes | None:
+    """The RLP list of these fields, or None unless each is bytes or JSON-RPC's hex.
+
+    A field's form is "n" for a number, "d" for data, or "e" for bytes that are encoded already.
+    """
+    contents = []
+    for form, field in zip(forms, fields, strict=True):
+        if isinstance(field, bytes):
+            data = bytes(field)
+        elif isinstance(field, str) and form in _HEX and _HEX[form].fullmatch(field):
+            data = bytes.fromhex("0" * (len(field) % 2) + field[2:])
+        else:
+            return None
+        data = data.lstrip(b"\0") if form == "n" else data
+        contents.append(data if form == "e" else rlp.encode(data))
+    return rlp.as_list(b"".join(contents))
 
 
-def _data(item: rlp.Item) -> bool:
-    return isinstance(item, bytes)
+_HEX = {"n": re.compile("0x[0-9a-fA-F]{1,64}"), "d": re.compile("0x(?:[0-9a-fA-F]{2})*+")}
+
+_Shape: TypeAlias = Callable[[Any], None]  # It raises a flaw of any other item.
+
+
+def _data(item: rlp.Item) -> None:
+    _require(isinstance(item, bytes), "list for string")
 
 
 def _sized(*sizes: int) -> _Shape:
-    return lambda item: _data(item) and len(item) in sizes
+    def check(item: bytes) -> None:
+        _data(item)
+        _require(len(item) in sizes, "wrong size")
+
+    return check
 
 
 def _number(most: int) -> _Shape:
-    return lambda item: _data(item) and len(item) <= most and item[:1] != b"\0"
+    def check(item: bytes) -> None:
+        _sized(*range(most + 1))(item)
+        _require(item[:1] != b"\0", "leading zero")
 
-
-def _among(*values: bytes) -> _Shape:
-    return lambda item: item in values
+    return check
 
 
 def _list_of(shape: _Shape, least: int = 0) -> _Shape:
-    return lambda item: isinstance(item, list) and len(item) >= least and all(map(shape, item))
+    def check(items: list[rlp.Item]) -> None:
+        _require(isinstance(items, list), "string for list")
+        for item in items:
+            shape(item)
+        _require(len(items) >= least, "empty list")
+
+    return check
 
 
 def _record(*shapes: _Shape) -> _Shape:
-    return lambda item: (
-        isinstance(item, list)
-        and len(item) == len(shapes)
-        and all(shape(field) for shape, field in zip(shapes, item, strict=True))
-    )
+    def check(fields: list[rlp.Item]) -> None:
+        _require(isinstance(fields, list), "string for list")
+        _require(len(fields) >= len(shapes), "too few fields")
+        _require(len(fields) <= len(shapes), "too many fields")
+        for at, (shape, field) in enumerate(zip(shapes, fields, strict=True)):
+            try:
+                shape(field)
+            except _FlawError as error:
+                raise _FlawError(error.args[0], at) from None
+
+    return check
 
 
 _U64, _U256, _ADDRESS, _RECIPIENT = _number(8), _number(32), _sized(20), _sized(0, 20)
 _ACCESS = _list_of(_record(_ADDRESS, _list_of(_sized(32))))
-_AUTHORIZATION = _record(_U256, _ADDRESS, _U64, _among(b"", b"\1"), _U256, _U256)
+_AUTHORIZATION = _record(_U256, _ADDRESS, _U64, _number(1), _U256, _U256)
 _FEES = (_U256, _U64, _U256, _U256, _U64)  # The chain, the nonce, two fees and the gas.
-_UNSIGNED = (
-    (_U64, _U256, _U64, _RECIPIENT, _U256, _data),
-    (_U256, _U64, _U256, _U64, _RECIPIENT, _U256, _data, _ACCESS),
-    (*_FEES, _RECIPIENT, _U256, _data, _ACCESS),
-    (*_FEES, _ADDRESS, _U256, _data, _ACCESS, _U256, _list_of(_sized(32), least=1)),
-    (*_FEES, _ADDRESS, _U256, _data, _ACCESS, _list_of(_AUTHORIZATION, least=1)),
-)
+_UNSIGNED = {
+    b"": (_U64, _U256, _U64, _RECIPIENT, _U256, _data),
+    b"\1": (_U256, _U64, _U256, _U64, _RECIPIENT, _U256, _data, _ACCESS),
+    b"\2": (*_FEES, _RECIPIENT, _U256, _data, _ACCESS),
+    b"\3": (*_FEES, _ADDRESS, _U256, _data, _ACCESS, _U256, _list_of(_sized(32), least=1)),
+    b"\4": (*_FEES, _ADDRESS, _U256, _data, _ACCESS, _list_of(_AUTHORIZATION, least=1)),
+}
 _BLOB_LISTS = _record(_list_of(_sized(4096 * 32)), _list_of(_sized(48)), _list_of(_sized(48)))
 
 
-def _fits_sidecar(sidecar: list[Any], hashes: list[bytes]) -> bool:
+def _check_sidecar(sidecar: list[Any], hashes: list[bytes]) -> None:
     has_cells = sidecar[:1] == [b"\1"]  # EIP-7594
-    if not _BLOB_LISTS(sidecar[has_cells:]):
-        return False
-    blobs, commitments, proofs = sidecar[has_cells:]
-    return (
-        len(blobs) == len(hashes) <= 6
-        and len(proofs) == len(blobs) * (128 if has_cells else 1)
-        and hashes == [b"\1" + hashlib.sha256(point).digest()[1:] for point in commitments]
-    )
-
-
-def read_transaction(raw: bytes) -> tuple[bytes | None, bytes, bytes] | str:
-    """A transaction's chain, signing hash and recoverable signature, or a word for its fault.
-
-    The chain is a number as RLP holds it, or None before EIP-155.
-    """
-    prefix = raw[:1] if raw[:1] < b"\x80" else b""
-    if prefix not in (b"", b"\1", b"\2", b"\3", b"\4"):
-        return "type"
     try:
-        body: Any = rlp.decode(raw[len(prefix) :], lists=5)
-    except ValueError:
-        return "encoding"
-    if not isinstance(body, list):
-        return "encoding"
+        _BLOB_LISTS(sidecar[has_cells:])
+    except _FlawError:
+        raise _FlawError("sidecar shape") from None
+    blobs, commitments, proofs = sidecar[has_cells:]
+    _require(len(hashes) <= 6, "too many blobs")
+    each = 128 if has_cells else 1
+    _require(len(blobs) == len(commitments) == len(hashes) == len(proofs) / each, "sidecar count")
+    versioned = [b"\1" + hashlib.sha256(point).digest()[1:] for point in commitments]
+    _require(hashes == versioned, "wrong commitment")
+
+
+def read_transactions(
+    raws: Iterable[bytes],
+) -> tuple[dict[int, tuple[bytes | None, bytes, bytes]], dict[int, tuple[str, int | None]]]:
+    """By index, each transaction's chain, signing hash and recoverable signature; and the flaws.
+
+    The chain is a number as RLP holds it, or None before EIP-155. A flaw comes with the place of
+    the field that has it, or None.
+    """
+    read, flawed = {}, {}
+    for i, raw in enumerate(raws):
+        try:
+            read[i] = _read_transaction(raw)
+        except (_FlawError, ValueError) as error:
+            flaw, field, *_ = *error.args, None
+            flawed[i] = flaw, field
+    return read, flawed
+
+
+def _read_transaction(raw: bytes) -> tuple[bytes | None, bytes, bytes]:
+    prefix = raw[:1] if raw[:1] < b"\x80" else b""
+    _require(prefix in _UNSIGNED, "unknown type")
+    body: Any
+    body, end = rlp.take(raw, len(prefix), lists=5)
+    _require(end == len(raw), "trailing bytes")
+    _require(isinstance(body, list), "no list")
     sidecar = None
     if prefix == b"\3" and body and isinstance(body[0], list):
         body, *sidecar = body
-    if not _record(*_UNSIGNED[int.from_bytes(prefix)], _U256, _U256, _U256)(body):
-        return "field"
+    _record(*_UNSIGNED[prefix], _U256, _U256, _U256)(body)
     *fields, v, r, s = body
-    if sidecar is not None and not _fits_sidecar(sidecar, fields[-1]):
-        return "sidecar"
+    if sidecar is not None:
+        _check_sidecar(sidecar, fields[-1])
+    _require(prefix or v or r or s, "unsigned")
 
     v = int.from_bytes(v)
     if prefix:
@@ -154,7 +213,6 @@ def read_transaction(raw: bytes) -> tuple[bytes | None, bytes, bytes] | str:
         fields += [chain, b"", b""]
     else:
         chain, sign = None, v - 27
-    if sign not in (0, 1):
-        return "v"
+    _require(sign in (0, 1), "typed v" if prefix else "legacy v")
     signature = r.rjust(32, b"\0") + s.rjust(32, b"\0") + bytes([sign])
     return chain, keccak256(prefix + rlp.encode(fields)), signature

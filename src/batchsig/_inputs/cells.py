@@ -1,13 +1,17 @@
 """One value of a column, from whichever library it came."""
 
+import operator
+import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
 from batchsig._inputs.buffers import copy_bytes, is_masked
 
 _LIBRARIES = ("numpy", "pandas", "polars", "pyarrow")
-_DEEPEST = 128  # No verifier accepts deeper nesting, so it need not be copied.
+DEEPEST = 128  # No verifier accepts deeper nesting, so it need not be copied or weighed.
 
 
 def _library_of(kind: type) -> str | None:
@@ -51,10 +55,43 @@ def read_cell(value: Any) -> Any:
     return value if data is None else data
 
 
+def as_list(value: Any) -> list[Any] | None:
+    """The entries of a list, a tuple, or an array as pandas gives for a list. Else None."""
+    if type(value) is list:
+        return value
+    if isinstance(value, (list, tuple)):
+        return list(value)
+    if library_of(type(value)) == "numpy" and getattr(value, "shape", ()) != ():
+        # An array of numbers is a buffer, but one that is empty may be of any type.
+        return value.tolist() if value.dtype.kind in "OUT" or not value.size else None
+    return None
+
+
+def exact_integer(value: Any) -> int:
+    """An integer, in whichever type a data frame gives it. A `ValueError` says what else it is."""
+    if isinstance(value, Decimal):
+        if not (value.is_finite() and value.adjusted() < 100 and value == int(value)):
+            raise ValueError("is a decimal, but no integer of at most 100 digits")
+        return int(value)
+    numpy_float: type[float] = getattr(sys.modules.get("numpy"), "floating", float)
+    if isinstance(value, (float, numpy_float)):
+        if not value.is_integer():
+            raise ValueError("is a float that is no integer")
+        if abs(value) + 1 - abs(value) != 1:
+            raise ValueError(
+                "is a float so large that it may have lost digits; read it as an integer or as text"
+            )
+        return int(value)
+    with suppress(TypeError):
+        if not isinstance(value, bool) and not is_null(value):
+            return operator.index(value)
+    raise ValueError(f"has type {type(value).__name__}, and is no integer")
+
+
 def copy_cell(value: object) -> Any:
     """`read_cell`, in a form that the caller can no longer change."""
     try:
-        return _copy_members(read_cell(value), _DEEPEST)
+        return _copy_members(read_cell(value), DEEPEST)
     except RecursionError:
         return value
 
@@ -66,12 +103,10 @@ def _copy_members(value: object, depth: int) -> object:
         raise RecursionError
     if isinstance(value, Mapping):
         return {name: _copy_members(member, depth - 1) for name, member in value.items()}
-    if isinstance(value, list):
-        return [_copy_members(member, depth - 1) for member in value]
-    if type(value) is tuple:
-        return tuple([_copy_members(member, depth - 1) for member in value])
-    data = copy_bytes(value)
-    return value if data is None else data
+    if (members := as_list(value)) is not None:
+        copied = [_copy_members(member, depth - 1) for member in members]
+        return tuple(copied) if isinstance(value, tuple) else copied
+    return read_cell(value)
 
 
 def read_bytes(value: object, argument: str, index: int | None = None) -> bytes | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence, ValuesView
 from collections.abc import Set as AbstractSet
 from typing import Any
 
+from batchsig._extras import require
 from batchsig._inputs.buffers import ByteStrings, is_byte_string, view_of
 from batchsig._inputs.cells import library_of, read_bytes, read_cell
 from batchsig._inputs.spans import in_place, plain
@@ -13,7 +14,7 @@ from batchsig._inputs.spans import in_place, plain
 def as_column(values: Any, argument: str, *, any_type: bool = False) -> Sequence[Any]:
     """The values as something with a length and slices.
 
-    Arrow data must be binary or text, unless `any_type` is set.
+    Arrow data must be binary or text, unless `any_type` is set. That admits a table too.
     """
     if isinstance(values, (list, tuple, deque)):
         return tuple(values)
@@ -22,6 +23,8 @@ def as_column(values: Any, argument: str, *, any_type: bool = False) -> Sequence
         raise TypeError(
             f"{argument} is a single {kind}; pass a list with one entry per item, or use verify_one"
         )
+    if any_type and (rows := _from_table(values, argument)) is not None:
+        return rows
     if (column := _from_library(values, argument, any_type)) is not None:
         return column
     if isinstance(values, AbstractSet | Mapping) or not isinstance(values, Iterable):
@@ -39,6 +42,31 @@ def _keep(item: object) -> object:
     if view is None or hasattr(item, "as_py"):  # Arrow's scalars cannot change.
         return item
     return view if view.obj is not item and type(view.obj) is bytes else read_cell(item)
+
+
+def _from_table(table: Any, argument: str) -> Sequence[Any] | None:
+    """A table's only column, or else its rows as dicts. None for what is no table."""
+    library = library_of(type(table))
+    if library in ("pandas", "polars"):
+        if len(getattr(table, "shape", ())) != 2:
+            return None
+    elif hasattr(table, "__arrow_c_stream__") and (
+        hasattr(table, "columns") or hasattr(table, "schema")
+    ):  # Such as a relation of DuckDB.
+        require("parquet", f"a {type(table).__name__} of {argument}")
+        import pyarrow as pa
+
+        table = pa.table(table)
+    else:
+        return None
+    names = list(table.columns if library in ("pandas", "polars") else table.column_names)
+    if len(set(names)) != len(names):
+        raise ValueError(f"{argument} has two columns of one name; drop one of them")
+    if len(names) == 1:
+        return as_column(table[names[0]], argument, any_type=True)
+    if library == "pandas":
+        return tuple(table.to_dict("records"))
+    return tuple(table.to_dicts() if library == "polars" else table.to_pylist())
 
 
 def _from_library(values: Any, argument: str, any_type: bool) -> Sequence[Any] | None:

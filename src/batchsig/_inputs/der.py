@@ -1,5 +1,7 @@
 """Walks DER, whose elements are each a tag of one byte, a length and the contents: X.690."""
 
+from collections.abc import Iterator
+
 INTEGER, BIT_STRING, OCTET_STRING, OID, SEQUENCE = b"\x02", b"\x03", b"\x04", b"\x06", b"\x30"
 
 
@@ -10,6 +12,13 @@ def span(data: bytes, at: int = 0) -> tuple[int, int]:
         start += length - 0x80
         length = int.from_bytes(data[at + 2 : start])
     return start, start + length
+
+
+def elements(data: bytes, at: int = 0) -> Iterator[bytes]:
+    """Each whole element from `at` on, in DER that is known to be well-formed."""
+    while at < len(data):
+        start, at = at, span(data, at)[1]
+        yield data[start:at]
 
 
 def take(data: bytes, tag: bytes) -> tuple[bytes, bytes] | None:

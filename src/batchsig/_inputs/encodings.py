@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import base58
 
+from batchsig._compiled import LOAD_ERROR, core
 from batchsig._inputs.columns import read_cells
 from batchsig._inputs.spans import plain
 from batchsig._wording import Option, Wording
@@ -20,6 +21,7 @@ _ALPHABETS = {
     "base64url": "0-9a-zA-Z_-",
 }
 _BASE58_LIMIT = 1 << 16  # Characters. Decoding takes quadratic time.
+_from_base58 = base58.b58decode if LOAD_ERROR else core.from_base58
 _FROM_URL, _FROM_EITHER = bytes.maketrans(b"-_+/", b"+/!!"), bytes.maketrans(b"-_", b"+/")
 # Unlike `split`, `translate` makes no object for each word of a long text.
 _NO_SPACES = dict.fromkeys(filter(lambda code: chr(code).isspace(), range(0x3001)))
@@ -39,8 +41,19 @@ def from_base64url(text: str, *, either_alphabet: bool = False) -> bytes:
     return binascii.a2b_base64(digits + b"=" * (-len(digits) % 4), strict_mode=True)
 
 
+def _bare_base58(text: str) -> bytes:
+    if len(text) > _BASE58_LIMIT:
+        raise ValueError(f"{len(text):,} characters; base58 is read up to {_BASE58_LIMIT:,}")
+    return _from_base58(text)
+
+
 # These take no spaces, and are quick.
-_BARE = {"hex": _bare_hex, "base64": _bare_base64, "base64url": from_base64url}
+_BARE = {
+    "hex": _bare_hex,
+    "base64": _bare_base64,
+    "base64url": from_base64url,
+    "base58": _bare_base58,
+}
 
 
 def _hex(text: str) -> bytes:
@@ -68,10 +81,7 @@ def _base64(name: str, text: str) -> bytes:
 def _base58(text: str) -> bytes:
     digits = text.strip()
     _check_alphabet(digits, "base58")
-    if len(digits) > _BASE58_LIMIT:
-        raise ValueError(f"{len(digits):,} characters; base58 is read up to {_BASE58_LIMIT:,}")
-    number = base58.b58decode_int(digits)  # b58decode takes twice as long.
-    return number.to_bytes(len(digits) - len(digits.lstrip("1")) + (number.bit_length() + 7) // 8)
+    return _bare_base58(digits)
 
 
 def _text(text: str) -> bytes:

@@ -1,13 +1,14 @@
 """Columns that the core reads where they lie. Without the core, there are none."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 from batchsig._compiled import LOAD_ERROR, core
 from batchsig._inputs.buffers import is_masked, view_of
+from batchsig._inputs.cells import DEEPEST, as_list
 
-# No verifier takes an item past either of these, so weighing need not go on.
-HEAVIEST, DEEPEST = 64 << 20, 128
+HEAVIEST = 64 << 20  # Weighing stops here: that is many chunks, and larger than any envelope.
 
 
 def _plain(column: object, lengths: tuple[int, ...] = ()) -> bool:
@@ -22,20 +23,23 @@ plain = _plain if LOAD_ERROR else core.plain
 
 def weigh(column: Sequence[Any], start: int, stop: int) -> int:
     """The sum of `weigh_item` over these entries of a tuple, or of `in_place`."""
-    if not LOAD_ERROR and (total := core.weigh_strings(column, start, stop)) is not None:
+    if not LOAD_ERROR and (total := core.weigh(column, start, stop)) is not None:
         return total
     values = column[start:stop]
     # Key objects are many, and it is slow to find that one is no buffer.
     kinds = dict(zip(map(type, values), values, strict=True))
-    heavy = {kind for kind, value in kinds.items() if _members(value) is not None or view_of(value)}
-    heavy |= {kind for kind in kinds if issubclass(kind, bytes | str)}
+    heavy = {kind for kind, value in kinds.items() if _may_weigh(value)}
     return sum(weigh_item(value) for value in values if type(value) in heavy) if heavy else 0
+
+
+def _may_weigh(value: object) -> bool:
+    return isinstance(value, bytes | str | Mapping | list | tuple) or (
+        view_of(value) is not None or hasattr(value, "ndim")
+    )
 
 
 def weigh_item(item: object) -> int:
     """The length of a string or a buffer. A dict or a list weighs nearly as much as its JSON."""
-    if isinstance(item, (bytes, str)):
-        return len(item)
     total, pending = 0, [(item, 0)]
     while pending and total < HEAVIEST:
         value, depth = pending.pop()
@@ -43,17 +47,14 @@ def weigh_item(item: object) -> int:
             total += len(value)
         elif (members := _members(value)) is not None:
             total += HEAVIEST if depth == DEEPEST else 2 * len(members)
-            pending += [(member, depth + 1) for member in members]
+            pending += zip(members, repeat(depth + 1))
         elif (view := view_of(value)) is not None:
             total += view.nbytes
-    return total
+    return min(total, HEAVIEST)
 
 
-def _members(value: Any) -> Collection[object] | None:
-    if isinstance(value, Mapping):
-        return [*value, *value.values()]
-    is_array = getattr(value, "ndim", 0) and getattr(value, "dtype", None) == "O"
-    return value if is_array or isinstance(value, list | tuple) else None
+def _members(value: object) -> list[object] | None:
+    return [*value, *value.values()] if isinstance(value, Mapping) else as_list(value)
 
 
 def in_place(column: Any) -> Sequence[Any] | None:

@@ -1,4 +1,4 @@
-"""Why a token, a transaction, an event or a certificate is invalid. No reason quotes its item."""
+"""Why an envelope of any kind is invalid. No reason quotes its item."""
 
 from batchsig._verdicts.faults import Fault
 from batchsig._verdicts.reasons import Reason, reason_for
@@ -15,7 +15,7 @@ class Refusal(Exception):  # noqa: N818
 
 MISMATCH = Reason(Code.MISMATCH, "the signature does not match the signer's key and the contents")
 REPEATED_MEMBER = Reason(
-    Code.REPEATED_MEMBER, "the JSON object repeats a name, so readers may differ on its value"
+    Code.REPEATED_MEMBER, "a JSON object repeats a name, so readers may differ on its value"
 )
 _SIGNATURE_ENCODING = Reason(
     Code.SIGNATURE_ENCODING, "the signature's form does not fit its algorithm"
@@ -26,6 +26,10 @@ def of_signature(code: Code) -> Reason:
     """The reason for a fault that an engine found."""
     own = {Code.MISMATCH: MISMATCH, Code.SIGNATURE_ENCODING: _SIGNATURE_ENCODING}
     return own.get(code) or reason_for(Fault[code.name])
+
+
+def because(reason: Reason, cause: object) -> Reason:
+    return Reason(reason.code, f"{reason}: {cause}")
 
 
 def null(noun: str) -> Reason:
@@ -88,93 +92,3 @@ def claim_missing(name: str) -> Reason:
 
 def claim_type(cause: Exception) -> Reason:
     return Reason(Code.CLAIM_TYPE, f"a claim has the wrong type: {cause}")
-
-
-# Transactions
-
-# By the word that `read_transaction` gives.
-TRANSACTION_FAULTS = {
-    "type": Reason(Code.TRANSACTION_TYPE, "the transaction is neither legacy nor of type 1 to 4"),
-    "encoding": Reason(
-        Code.TRANSACTION_ENCODING, "the transaction is not one list in canonical RLP"
-    ),
-    "field": Reason(
-        Code.TRANSACTION_FIELD,
-        "the transaction's fields do not fit its type: one is missing, extra, "
-        "of the wrong size, or a number with a leading zero",
-    ),
-    "sidecar": Reason(
-        Code.BLOB_SIDECAR,
-        "the blobs, commitments and proofs do not fit the transaction's hashes, or exceed 6 blobs",
-    ),
-    "v": Reason(Code.RECOVERY_ID, "v does not fit the transaction's type"),
-}
-TRANSACTION_TEXT = Reason(
-    Code.TRANSACTION_ENCODING, "the transaction is text, but neither hex nor a JSON object"
-)
-SIGNATURE_RANGE = Reason(Code.SIGNATURE_RANGE, "r or s is out of range")
-HIGH_S = Reason(
-    Code.HIGH_S,
-    Wording(
-        "s is above half the group order, which EIP-2 forbids; earlier transactions need ",
-        Option("low_s", False),
-    ),
-)
-NO_SENDER = Reason(Code.MISMATCH, "no key can have made the transaction's signature")
-WRONG_CHAIN = Reason(
-    Code.WRONG_CHAIN, Wording("the transaction is not for the chain in ", Option("chain_id"))
-)
-CHAIN_NOT_SIGNED = Reason(Code.WRONG_CHAIN, "the transaction's 'chainId' is not the one in its 'v'")
-WRONG_SENDER = Reason(Code.WRONG_SENDER, "the transaction's 'from' is not its signer")
-WRONG_HASH = Reason(Code.WRONG_HASH, "the transaction's 'hash' is not that of its fields")
-
-
-def transaction_member(name: str) -> Reason:
-    return Reason(Code.TRANSACTION_FIELD, f"the transaction's {name!r} is missing or malformed")
-
-
-def members_differ(name: str, alias: str) -> Reason:
-    return Reason(Code.TRANSACTION_FIELD, f"the transaction's {name!r} and {alias!r} differ")
-
-
-# Events
-
-EVENT_ENCODING = Reason(
-    Code.EVENT_ENCODING, 'the event is neither a JSON object nor an ["EVENT", ...] message'
-)
-EVENT_HEX = Reason(
-    Code.EVENT_FIELD, "the event's 'pubkey' and 'sig' are not 32 and 64 bytes in lower-case hex"
-)
-WRONG_ID = Reason(Code.WRONG_ID, "the event's 'id' is not the hash of its fields")
-
-
-def event_field(cause: Exception | str) -> Reason:
-    return Reason(Code.EVENT_FIELD, f"a field of the event is malformed: {cause}")
-
-
-# Certificates
-
-ISSUER_KEY = Reason(Code.ISSUER_ENCODING, "the issuer's key is malformed, or of an unknown kind")
-ISSUER_NAME = Reason(Code.WRONG_ISSUER, "the certificate's issuer is not the issuer's subject")
-CERTIFICATE_ALGORITHM = Reason(
-    Code.CERTIFICATE_ALGORITHM,
-    "the certificate's signature algorithm is unsupported, does not fit the issuer's key, "
-    "or differs from the one that is signed",
-)
-
-
-def certificate_encoding(noun: str) -> Reason:
-    return Reason(Code.CERTIFICATE_ENCODING, f"the {noun} is not X.509 in DER or PEM")
-
-
-def certificate_bundle(noun: str) -> Reason:
-    return Reason(
-        Code.CERTIFICATE_ENCODING,
-        f"the {noun} has several PEM blocks; pass one certificate an item",
-    )
-
-
-def of_issuer(reason: Reason) -> Reason:
-    """What would be a certificate's fault, as that of its issuer."""
-    null = reason.code is Code.ENVELOPE_NULL
-    return Reason(Code.ISSUER_NULL if null else Code.ISSUER_ENCODING, reason.message)

@@ -43,13 +43,16 @@ class Ledger:
         """Give these items the verdicts of another result, and count its work."""
         if len(indices) != len(inner):
             raise RuntimeError(f"{len(inner)} verdicts came back for {len(indices)} items")
-        self._outcomes.append(inner._outcome)
+        self.add_work(inner)
         self.accept(compress(indices, inner))
         if not inner:
             for i in inner.invalid:
                 self._record(
                     indices[i], inner._faults[i], inner._notes[i] if inner._notes else None
                 )
+
+    def add_work(self, inner: BatchResult) -> None:
+        self._outcomes.append(inner._outcome)
 
     def count(self, algorithm: str, items: int) -> None:
         self._outcomes.append((b"", {algorithm: items}, 0, 0))

@@ -72,6 +72,7 @@ class ReasonCode(StrEnum):
     CERTIFICATE_ALGORITHM = auto()
     ISSUER_NULL = auto()
     ISSUER_ENCODING = auto()
+    ISSUER_UNKNOWN = auto()
 
 
 class _Worded:

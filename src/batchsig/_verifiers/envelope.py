@@ -1,7 +1,7 @@
 """The base of the verifiers whose items hold their own signatures."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from batchsig._arguments import check_integer
 from batchsig._engines.choice import choose_backend
@@ -40,6 +40,10 @@ class EnvelopeVerifier(BaseVerifier):
             lambda chunk: load_of(columns, chunk, self._MOST),
         )
         return join_results(self._backend, parts)
+
+    def _options(self) -> dict[str, Any]:
+        """The arguments that every subclass takes, for its pickle."""
+        return {"threads": self._threads, "cache_bytes": self._cache_bytes}
 
     def _check(self, *item: object) -> BatchResult:
         """The result for one item."""

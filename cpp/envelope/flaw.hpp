@@ -1,0 +1,42 @@
+// Why the parsers refuse an envelope. src/batchsig/_verdicts/ words each of these.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "support/base.hpp"
+
+namespace batchsig {
+
+// The words by which it crosses to Python.
+using Flaw = std::string_view;
+
+namespace flaws {
+
+// RLP
+inline constexpr Flaw kCutShort{"cut short"}, kNotMinimal{"not minimal"}, kTooDeep{"too deep"},
+    kTrailingBytes{"trailing bytes"};
+
+// A transaction
+inline constexpr Flaw kUnknownType{"unknown type"}, kNoList{"no list"},
+    kTooFewFields{"too few fields"}, kTooManyFields{"too many fields"}, kLegacyV{"legacy v"},
+    kTypedV{"typed v"}, kUnsigned{"unsigned"};
+
+// One of its fields
+inline constexpr Flaw kStringForList{"string for list"}, kListForString{"list for string"},
+    kWrongSize{"wrong size"}, kLeadingZero{"leading zero"}, kEmptyList{"empty list"};
+
+// Its blobs
+inline constexpr Flaw kSidecarShape{"sidecar shape"}, kTooManyBlobs{"too many blobs"},
+    kSidecarCount{"sidecar count"}, kWrongCommitment{"wrong commitment"};
+
+// A Nostr event
+inline constexpr Flaw kNotUnicode{"not unicode"}, kKeyHex{"key hex"},
+    kSignatureHex{"signature hex"}, kTooLarge{"too large"}, kWrongId{"wrong id"};
+
+}  // namespace flaws
+
+// The first flaw that a check finds, if any.
+using Objection = std::optional<Flaw>;
+
+}  // namespace batchsig

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+
+#include "envelope/digits.hpp"
+
+namespace batchsig {
+
+inline constexpr std::string_view kHexAlphabet = "0123456789abcdef";
+inline constexpr Digits kLowerCaseHex(kHexAlphabet), kAnyCaseHex(kHexAlphabet, "0123456789ABCDEF");
+
+// Whether this is hex for exactly as many bytes as `out` has.
+inline bool decode_hex(std::string_view text, std::span<u8> out, const Digits& digits) {
+  if (text.size() != 2 * out.size()) return false;
+  u64 seen = 0;
+  for (size_t i = 0; i < out.size(); ++i) {
+    const u64 pair = digits[text[2 * i]] << 4 | digits[text[2 * i + 1]];
+    out[i] = static_cast<u8>(pair);
+    seen |= pair;
+  }
+  return seen < Digits::kForeign;
+}
+
+}  // namespace batchsig
