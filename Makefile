@@ -25,6 +25,8 @@ demo: $(VENV)/package
 	$(BIN)/python examples/demo.py
 
 test: $(VENV)/extras
+	$(BIN)/cmake --build build/release --target fail_closed -- --quiet
+	build/release/native/fail_closed
 	$(PYTEST)
 
 bench: $(VENV)/extras $(VENV)/group-bench

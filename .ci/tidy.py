@@ -15,7 +15,7 @@ from pathlib import Path
 KERNELS = (
     "kIfmaP256|kAvx2P25519|kMulxP256|kPortableUpTo256|kVpclmulGf163|kPclmulGf163|kSoftwareGfTiny"
 )
-NOT_FOR_CLANG = r" -o .*| -Werror| -(fsched|mmove|mstore|mmemcpy)\S*"
+NOT_FOR_CLANG = r" -o .*| -Werror| -(fsched|mmove|mstore|mmemcpy)\S*| -include \S*"
 
 
 def check(entry):

@@ -50,13 +50,35 @@ endif()
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 
 file(GLOB sources CONFIGURE_DEPENDS
-  support/*.cpp hash/*.cpp field/*.cpp curve/*.cpp arch/*.cpp mult/*.cpp poly/*.cpp keys/*.cpp
-  algorithm/*.cpp algorithm/papers/*.cpp scheme/*.cpp envelope/*.cpp agreement/*.cpp engine/*.cpp)
+  support/*.cpp hash/*.cpp field/*.cpp curve/*.cpp arch/*.cpp mult/*.cpp keys/*.cpp algorithm/*.cpp
+  scheme/*.cpp papers/*.cpp papers/*/*.cpp envelope/*.cpp agreement/*.cpp engine/*.cpp)
 add_library(core STATIC ${sources} backend/registry.cpp)
+
+# Parsing the standard headers would take most of a small file's time, so a folder's files are
+# compiled as one.
+set_target_properties(core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source ${sources})
+  file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
+  string(REGEX MATCH "^[a-z]+" folder ${path})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 if(WIN32)
   target_link_libraries(core PUBLIC bcrypt)
   add_link_options(-static-libstdc++ -static-libgcc)  # Python ships neither.
 endif()
+
+# They would take a quarter of a kernel's, so the kernels share the headers before their regions.
+# Only kernels with the same -m options can.
+function(precompile_headers name)
+  add_library(${name} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+  target_precompile_headers(${name} PRIVATE <backend/instance.hpp>)
+  target_compile_options(${name} PRIVATE ${ARGN})
+endfunction()
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+precompile_headers(headers)
+
+# Copies an element as vectors. A string move takes as long as half a multiplication.
+set(vector_moves -mmove-max=256 -mstore-max=256 -mmemcpy-strategy=vector_loop:-1:noalign)
 
 # Compiles `source` once more, with the given definitions.
 function(add_copy name source)
@@ -90,9 +112,17 @@ function(add_kernels folder target)
     endif()
     if(target STREQUAL "Avx2" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
        AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
-      # Copies an element as vectors. A string move takes as long as half a multiplication.
-      target_compile_options(${name} PRIVATE
-        -mmove-max=256 -mstore-max=256 -mmemcpy-strategy=vector_loop:-1:noalign)
+      if(NOT TARGET avx2_headers)
+        precompile_headers(avx2_headers ${vector_moves})
+      endif()
+      target_compile_options(${name} PRIVATE ${vector_moves})
+      target_precompile_headers(${name} REUSE_FROM avx2_headers)
+    else()
+      target_precompile_headers(${name} REUSE_FROM headers)
+    endif()
+    if(target MATCHES "Ifma|Vpclmul" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      # GCC 12 forgets the pragmas of support/target.hpp in a precompiled header.
+      target_compile_options(${name} PRIVATE -Wno-uninitialized -Wno-maybe-uninitialized)
     endif()
     if(target MATCHES "Neon|Umulh" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
       # This pass would form all the products first, and then spill them.

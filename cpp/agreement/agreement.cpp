@@ -108,18 +108,20 @@ class Agreement {
     const Refs issuers = decode(chunk.keys, Subject::kCertificate);
     const Indices all = all_positions(chunk.size());
     Claims claims;
-    Faults faults(chunk.size());
+    Faults faults(chunk.size(), Fault::kUnjudged);
     scheme_.read(chunk, all, claims, faults);
+    for (const u32 item : claims.item) faults[item] = Fault::kNone;  // So far, it is well formed.
     reject_first(faults, Subject::kCertificate);
-    const Nonces nonces = find_nonces(scheme_.multiplier, scheme_.rule, claims, all, true);
-    if (!nonces.rest.empty()) {
-      throw AgreementError{Subject::kCertificate, nonces.rest[0], Fault::kRecoveryId};
+    const Commitments commitments =
+        find_commitments(scheme_.multiplier, scheme_.rule, claims, all, true);
+    if (!commitments.rest.empty()) {
+      throw AgreementError{Subject::kCertificate, commitments.rest[0], Fault::kRecoveryId};
     }
 
     // u G - R is public, so G's table serves for it, and lambda multiplies it as one point.
-    Refs negatives = nonces.points;
+    Refs negatives = commitments.points;
     for (Ref& point : negatives) point = point.negated_if(true);
-    append(arena_, nonces.arena);
+    append(arena_, commitments.arena);
     Plan plan(all.size());
     if (!open_signs) plan.add_round(negatives);
     const Points known = arena_.emplace_back(scheme_.multiplier.finish(plan, claims.u));

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "agreement/secret_sum.hpp"
-#include "curve/compact.hpp"
+#include "field/compact.hpp"
 #include "field/prime_element.hpp"
 
 namespace batchsig {

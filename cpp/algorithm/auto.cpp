@@ -146,21 +146,11 @@ double Planner::left_over() const {
 
 // Which algorithm to run.
 
-// W-25519 has no cheap test that R lies in the subgroup.
-bool Planner::has_equation() const {
-  const CurveParams& curve = batch_.curve.params;
-  return curve.model != Model::kWeierstrass || curve.cofactor == 1;
-}
-
 // On a Koblitz curve single checks have no doublings, so a first pass has none to share.
 bool Planner::may_join(Size size) const {
-  return size.claims >= kLeastForEquation && has_equation() &&
-         !(multiplier_.koblitz() && needs_first_pass());
-}
-
-bool Planner::needs_first_pass() const {
-  return batch_.rule.modulo_order ||
-         (batch_.curve.params.model == Model::kEdwards && batch_.rule.cofactor_doublings == 0);
+  const bool has_equation =
+      admits(Algorithm::kNPrime) || (admits(Algorithm::kTwoPass) && !multiplier_.koblitz());
+  return size.claims >= kLeastForEquation && has_equation;
 }
 
 bool Planner::equation_pays(Size size) const {
@@ -168,7 +158,7 @@ bool Planner::equation_pays(Size size) const {
 }
 
 bool Planner::half_size_pays(size_t claims) const {
-  return claims > 0 && batch_.rule.has_sign && has_equation() &&
+  return claims > 0 && batch_.rule.has_sign && admits(Algorithm::kAccelerated) &&
          roots(claims) + accelerated(claims) < individual(claims);
 }
 

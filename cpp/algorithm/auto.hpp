@@ -21,7 +21,7 @@ class Planner {
   Size size_of(Part which) const;
 
   bool equation_pays(Size size) const;
-  bool needs_first_pass() const;
+  bool needs_first_pass() const { return admits(Algorithm::kTwoPass); }
   bool half_size_pays(size_t claims) const;
   TableChoices choose_tables(const Combinations& all, Part which, Rival rival) const;
 
@@ -54,7 +54,9 @@ class Planner {
   double cheapest(Size size, Rival rival) const;
   double left_over() const;
 
-  bool has_equation() const;
+  bool admits(Algorithm algorithm) const {
+    return batch_.rule.admits(algorithm, batch_.curve.params);
+  }
   bool may_join(Size size) const;
 
   struct Candidate;

@@ -1,6 +1,5 @@
 #include "algorithm/claims.hpp"
 
-#include "curve/line.hpp"
 #include "support/euclid.hpp"
 
 namespace batchsig {
@@ -21,11 +20,11 @@ Flags hold_up_to_torsion(const Curve& curve, const Rule& rule, const Claims& cla
   }
   const Column abscissa(curve.field(), claimed);
   const auto [ordinate, exists] = curve.lift(abscissa, gather(claims.sign, which));
-  const Points nonces = curve.pack(abscissa, ordinate);
+  const Points commitments = curve.pack(abscissa, ordinate);
   Plan plan(which.size());
   plan.add_round(points);
   Ref* negatives = plan.refs(plan.add_round(which.size()));
-  for (const u32 i : where(exists)) negatives[i] = nonces[i].negated_if(true);
+  for (const u32 i : where(exists)) negatives[i] = commitments[i].negated_if(true);
   plan.add_round(which.size(), rule.cofactor_doublings);
   return exists & curve.is_neutral(curve.run(plan).refs());
 }
@@ -79,19 +78,26 @@ Flags claims_hold(const Curve& curve, const Rule& rule, const Claims& claims,
 
 Ints cleared_abscissas(const Curve& curve, const Rule& rule, std::span<const Int> abscissas) {
   if (rule.cofactor_doublings == 0) return {abscissas.begin(), abscissas.end()};
-  Ratio p{{curve.field(), abscissas}, curve.one};
-  for (int i = 0; i < rule.cofactor_doublings; ++i) p = twice(curve, p);
-  return curve.abscissas({p.x * inverse(p.z), {}, is_zero(p.z)});
+  check(curve.params.model == Model::kEdwards, "only an Edwards curve's cofactor is cleared");
+  Column y(curve.field(), abscissas), z = curve.one;
+  for (int i = 0; i < rule.cofactor_doublings; ++i) {
+    // y/z doubles to (d y^4 + 2 y^2 z^2 - z^4) / (z^4 + 2 d y^2 z^2 - d y^4).
+    const Column yy = square(y), zz = square(z);
+    const Column outer = curve.b * square(yy) - square(zz), middle = times<2>(yy * zz);
+    y = outer + middle;
+    z = curve.b * middle - outer;
+  }
+  return curve.abscissas({y * inverse(z), {}, is_zero(z)});
 }
 
-Nonces find_nonces(const Multiplier& multiplier, const Rule& rule, const Claims& claims,
-                   std::span<const u32> which, bool lift) {
+Commitments find_commitments(const Multiplier& multiplier, const Rule& rule, const Claims& claims,
+                             std::span<const u32> which, bool lift) {
   const Curve& curve = multiplier.curve;
   const bool binary = curve.params.model == Model::kBinary;
   const bool needs_order_test =
       curve.params.model == Model::kWeierstrass && curve.params.cofactor > 1;
   const Int field_size = curve.params.field_size();
-  Nonces found;
+  Commitments found;
   for_each_part(which, kTile, [&](std::span<const u32> part) {
     Ints values = gather(claims.abscissa, part);
     if (binary) values = binary_candidates(curve, rule, values);
@@ -122,11 +128,6 @@ Nonces find_nonces(const Multiplier& multiplier, const Rule& rule, const Claims&
     }
   });
   return found;
-}
-
-bool has_other_nonce(const Curve& curve, const Rule& rule, const Int& abscissa) {
-  return rule.modulo_order && curve.params.model != Model::kBinary &&
-         abscissa + curve.params.n < curve.params.modulus;
 }
 
 }  // namespace batchsig

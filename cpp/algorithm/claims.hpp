@@ -1,6 +1,8 @@
 // The form in which every scheme hands its signatures to every algorithm: R = u G + v Q.
+// R is the signer's commitment to its nonce.
 #pragma once
 
+#include "algorithm/rule.hpp"
 #include "mult/multiplier.hpp"
 #include "mult/sums.hpp"
 
@@ -21,15 +23,6 @@ struct Claims : Combinations {
   size_t size() const { return item.size(); }
 };
 
-// In what sense the two sides must agree.
-struct Rule {
-  bool has_sign = true;
-  // Only the abscissa's remainder modulo n is given, as in standard ECDSA.
-  bool modulo_order = false;
-  // Both sides are first doubled this often.
-  int cofactor_doublings = 0;
-};
-
 bool abscissa_matches(const Curve& curve, const Rule& rule, const Int& computed,
                       const Int& claimed);
 
@@ -41,7 +34,7 @@ Flags claims_hold(const Curve& curve, const Rule& rule, const Claims& claims,
 Ints cleared_abscissas(const Curve& curve, const Rule& rule, std::span<const Int> abscissas);
 
 // The claims for which one R, up to its sign, has been singled out; and the rest.
-struct Nonces {
+struct Commitments {
   Indices which, rest;
   Ints abscissas;
   Refs points;
@@ -51,10 +44,7 @@ struct Nonces {
 // Every R is on the curve and, except on an Edwards curve, in the subgroup. An equation would be
 // unsound without that: a point of small order, on the twist too, vanishes for many randomizers.
 // Fills `points` if `lift` is set, and otherwise `abscissas`.
-Nonces find_nonces(const Multiplier& multiplier, const Rule& rule, const Claims& claims,
-                   std::span<const u32> which, bool lift);
-
-// Whether a claim may hold with some R other than the one that find_nonces gives, or its negative.
-bool has_other_nonce(const Curve& curve, const Rule& rule, const Int& abscissa);
+Commitments find_commitments(const Multiplier& multiplier, const Rule& rule, const Claims& claims,
+                             std::span<const u32> which, bool lift);
 
 }  // namespace batchsig

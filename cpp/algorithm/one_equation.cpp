@@ -30,12 +30,9 @@ class Equations {
         credited_(credited),
         claims_(std::move(claims)),
         terms_(randomize(batch, claims_)),
-        nonces_(gather(batch.nonces, claims_)) {
-    for (Ref& point : nonces_) point = point.negated_if(true);
-    const Randomizer randomizer = batch.method.randomizer;
-    if (randomizer == Randomizer::kSeminumeric || randomizer == Randomizer::kLadder) {
-      multiply_each_nonce(randomizer);
-    }
+        commitments_(gather(batch.commitments, claims_)) {
+    for (Ref& point : commitments_) point = point.negated_if(true);
+    if (batch.multiply_each) multiply_each_commitment();
   }
 
   // Starts with parts of `size` claims, and appends those that no equation accepts to `rest`.
@@ -54,11 +51,10 @@ class Equations {
  private:
   bool has_torsion() const { return batch_.curve.params.model == Model::kEdwards; }
 
-  void multiply_each_nonce(Randomizer randomizer) {
+  void multiply_each_commitment() {
     for_each_part(all_positions(claims_.size()), kTile, [&](Part part) {
-      arena_.push_back(multiply_points(batch_.multiplier, randomizer, gather(nonces_, part),
-                                       gather(terms_.z, part), !has_torsion()));
-      scatter(arena_.back().refs(), part, nonces_);
+      arena_.push_back(batch_.multiply_each(gather(commitments_, part), gather(terms_.z, part)));
+      scatter(arena_.back().refs(), part, commitments_);
     });
     std::ranges::fill(terms_.z, 1);
   }
@@ -72,12 +68,12 @@ class Equations {
       append(members, part);
       starts.push_back(static_cast<u32>(members.size()));
     }
-    const Refs keys = batch_.keys.points(merged.key), nonces = gather(nonces_, members);
+    const Refs keys = batch_.keys.points(merged.key), commitments = gather(commitments_, members);
     const Ints z = gather(terms_.z, members);
     Arena arena;
     Refs sums =
         multi_scalar_sums(batch_.multiplier, merged.u,
-                          {{{{keys, merged.v}, merged.starts}, {{nonces, z}, starts}}}, arena);
+                          {{{{keys, merged.v}, merged.starts}, {{commitments, z}, starts}}}, arena);
     if (has_torsion()) {
       sums =
           arena.emplace_back(curve.doubled(sums, std::countr_zero(curve.params.cofactor))).refs();
@@ -115,7 +111,7 @@ class Equations {
   Algorithm credited_;
   Indices claims_;
   Randomized terms_;
-  Refs nonces_;  // -R, or -z R.
+  Refs commitments_;  // -R, or -z R.
   Arena arena_;
 };
 

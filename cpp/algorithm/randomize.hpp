@@ -1,4 +1,4 @@
-// The random coefficients of a batch equation, and the three ways to multiply R by one.
+// The random coefficients of a batch equation.
 #pragma once
 
 #include "algorithm/batch.hpp"
@@ -11,12 +11,5 @@ struct Randomized : Combinations {
 };
 
 Randomized randomize(const Batch& batch, std::span<const u32> which);
-
-// k R, by `randomizer`. With `in_subgroup`, R must lie there and k below n.
-Points multiply_points(const Multiplier& multiplier, Randomizer randomizer,
-                       std::span<const Ref> points, std::span<const Int> k, bool in_subgroup);
-// The same for abscissas alone, as Curve::abscissas gives them. Only kNumeric takes a root.
-Ints multiply_abscissas(const Multiplier& multiplier, Randomizer randomizer,
-                        std::span<const Int> abscissas, std::span<const Int> k, bool in_subgroup);
 
 }  // namespace batchsig

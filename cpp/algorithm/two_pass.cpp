@@ -15,7 +15,7 @@ struct Sifted {
 };
 
 // For each group, looks for signs with sum of +-R = sum of (u G + v Q), and gives them to
-// batch.nonces. Returns the share of the groups that had some.
+// batch.commitments. Returns the share of the groups that had some.
 double sign_groups(Batch& batch, std::span<const Part> given, Sifted& out) {
   Indices all;
   append_parts(all, given);
@@ -24,7 +24,7 @@ double sign_groups(Batch& batch, std::span<const Part> given, Sifted& out) {
   size_t t = 0;
   for (const u32* next = lifted.data(); const Part group : given) {
     const auto size = static_cast<size_t>(
-        std::ranges::count_if(group, [&](u32 i) { return !batch.nonces[i].is_neutral(); }));
+        std::ranges::count_if(group, [&](u32 i) { return !batch.commitments[i].is_neutral(); }));
     if (size > 0) groups.emplace_back(next, size);
     next += size;
     t = std::max(t, size);
@@ -36,11 +36,13 @@ double sign_groups(Batch& batch, std::span<const Part> given, Sifted& out) {
   Arena arena;
   const Refs targets =
       multi_scalar_sums(batch.multiplier, merged.u, {{{{keys, merged.v}, merged.starts}}}, arena);
-  std::vector<Refs> nonces(t, Refs(groups.size()));  // A short group has neutral points to spare.
+  std::vector<Refs> commitments(t,
+                                Refs(groups.size()));  // A short group has neutral points to spare.
   for (size_t g = 0; g < groups.size(); ++g) {
-    for (size_t j = 0; j < groups[g].size(); ++j) nonces[j][g] = batch.nonces[groups[g][j]];
+    for (size_t j = 0; j < groups[g].size(); ++j)
+      commitments[j][g] = batch.commitments[groups[g][j]];
   }
-  const auto signs = find_signs(batch.curve, nonces, targets);
+  const auto signs = find_signs(batch.curve, commitments, targets);
 
   double solved = 0;
   for (size_t g = 0; g < groups.size(); ++g) {
@@ -48,14 +50,14 @@ double sign_groups(Batch& batch, std::span<const Part> given, Sifted& out) {
     if (!signs[g]) continue;
     ++solved;
     for (size_t j = 0; j < groups[g].size(); ++j) {
-      batch.nonces[groups[g][j]] = nonces[j][g].negated_if(*signs[g] >> j & 1);
+      batch.commitments[groups[g][j]] = commitments[j][g].negated_if(*signs[g] >> j & 1);
     }
   }
   return solved / static_cast<double>(groups.size());
 }
 
 // Standard ECDSA. Each tile takes groups from all over the batch, so that it is a sample of it.
-Sifted find_nonce_signs(Batch& batch, Part which) {
+Sifted find_commitment_signs(Batch& batch, Part which) {
   Indices by_key(which.begin(), which.end());
   if (batch.keys.size() < batch.claims.size()) {  // Within a group, a key's terms merge.
     std::ranges::sort(by_key, {}, [&](u32 i) { return u64{batch.claims.key[i]} << 32 | i; });
@@ -90,7 +92,7 @@ Points torsion_witnesses(const Batch& batch, Part which) {
     }
   }
   Ref* refs = plan.refs(plan.add_round(which.size()));
-  for (size_t i = 0; i < which.size(); ++i) refs[i] = batch.nonces[which[i]].negated_if(true);
+  for (size_t i = 0; i < which.size(); ++i) refs[i] = batch.commitments[which[i]].negated_if(true);
   return batch.curve.run(plan);
 }
 
@@ -128,8 +130,8 @@ Sifted rule_out_torsion(Batch& batch, Part which) {
 
 Indices check_in_two_passes(Batch& batch, Part which) {
   if (which.empty()) return {};
-  auto [passed, rest] =
-      batch.rule.modulo_order ? find_nonce_signs(batch, which) : rule_out_torsion(batch, which);
+  auto [passed, rest] = batch.rule.modulo_order ? find_commitment_signs(batch, which)
+                                                : rule_out_torsion(batch, which);
   append(rest, check_one_equation(batch, passed, Algorithm::kTwoPass));
   return rest;
 }

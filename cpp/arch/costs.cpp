@@ -25,10 +25,13 @@ constexpr Costs binary(size_t lanes, double m, double inversion) {
   return {lanes, m / 3, 5 * m, 10 * m, 7 * m, 6 * m, 8 * m, inversion};
 }
 
+// Records from different CPUs are compared, so each CPU's include the same yardstick.
+constexpr std::string_view kYardstick = "PortableP256";
+
 // clang-format off
-constexpr Record kRecords[] = {
-    // Measured on an AMD Zen 3 by benchmarks/native/measure_costs.cpp.
-    // lanes, square, doubling, addition, storing, bulk_addition, table_entry, inversion
+// By benchmarks/native/measure_costs.cpp, on an AMD Zen 3. Its nanoseconds are the unit of all costs.
+// lanes, square, doubling, addition, storing, bulk_addition, table_entry, inversion
+constexpr Record kZen3[] = {
     {"Avx2P256", {4, 5.0, 88, 102, 83, 58, 81, 1858}},
     {"Avx2P384", {4, 14.0, 196, 287, 186, 157, 189, 2869}},
     {"Avx2P521", {4, 17.3, 284, 406, 257, 289, 338, 4088}},
@@ -57,22 +60,28 @@ constexpr Record kRecords[] = {
     {"SoftwareGf283", {1, 27.9, 1252, 2395, 1494, 1496, 1458, 15460}},
     {"SoftwareGf409", {1, 31.3, 2183, 4150, 2620, 2638, 2601, 22400}},
     {"SoftwareGf571", {1, 49.6, 3522, 6897, 4327, 4224, 4392, 38250}},
+};
 
-    // Estimated, with m chosen to fit whole verifications as timed on an AMD EPYC with AVX-512.
-    {"IfmaP256", weierstrass(8, 1.9, 1500)},
-    {"IfmaP384", weierstrass(8, 4.8, 2500)},
-    {"IfmaP521", weierstrass(8, 5.4, 3500)},
-    {"IfmaSecp256k1", weierstrass(8, 1.9, 1500)},
-    {"IfmaP25519", edwards(8, 1.7, 1500)},
-    {"IfmaUpTo256", weierstrass(8, 2.8, 1500)},
-    {"IfmaUpTo384", weierstrass(8, 6, 2500)},
-    {"IfmaUpTo521", weierstrass(8, 11, 3500)},
-    {"VpclmulGf163", binary(8, 6, 3000)},
-    {"VpclmulGf233", binary(8, 9, 5000)},
-    {"VpclmulGf283", binary(8, 13, 9000)},
-    {"VpclmulGf409", binary(8, 17, 18000)},
-    {"VpclmulGf571", binary(8, 22, 33000)},
+// The same on an AMD Zen 4, for the kernels that a Zen 3 cannot run.
+constexpr Record kZen4[] = {
+    {"IfmaP25519", {8, 1.8, 16, 23, 36, 20, 59, 1267}},
+    {"IfmaP256", {8, 2.3, 25, 38, 32, 22, 30, 1289}},
+    {"IfmaP384", {8, 6.3, 67, 98, 76, 53, 64, 2168}},
+    {"IfmaP521", {8, 6.1, 75, 130, 90, 69, 84, 3208}},
+    {"IfmaSecp256k1", {8, 1.8, 16, 31, 30, 18, 26, 1264}},
+    {"IfmaUpTo256", {8, 3.1, 42, 54, 44, 30, 40, 1395}},
+    {"IfmaUpTo384", {8, 7.4, 95, 124, 91, 71, 84, 2357}},
+    {"IfmaUpTo521", {8, 13.8, 177, 233, 162, 129, 147, 3793}},
+    {"PortableP256", {1, 21.4, 199, 284, 218, 163, 181, 1092}},
+    {"VpclmulGf163", {8, 1.9, 21, 35, 22, 18, 24, 4125}},
+    {"VpclmulGf233", {8, 1.5, 20, 36, 28, 20, 26, 4967}},
+    {"VpclmulGf283", {8, 2.7, 34, 58, 37, 30, 38, 8269}},
+    {"VpclmulGf409", {8, 2.5, 41, 82, 48, 43, 52, 11477}},
+    {"VpclmulGf571", {8, 4.6, 69, 128, 84, 74, 88, 23168}},
+};
 
+// These are taken to be in the unit already.
+constexpr Record kEstimates[] = {
     // Estimated, with m from llvm-mca's cycles at 3 GHz, as the mean of three Arm cores.
     {"NeonP256", weierstrass(4, 12, 2000)},
     {"NeonP384", weierstrass(4, 26, 4000)},
@@ -94,12 +103,21 @@ constexpr Record kRecords[] = {
 };
 // clang-format on
 
+const Costs* find_record(std::span<const Record> records, std::string_view kernel) {
+  const auto found = std::ranges::find(records, kernel, &Record::kernel);
+  return found == records.end() ? nullptr : &found->costs;
+}
+
 }  // namespace
 
 Costs costs_of(std::string_view kernel) {
-  const auto* found = std::ranges::find(kRecords, kernel, &Record::kernel);
-  if (found == std::end(kRecords)) throw std::logic_error("no costs for " + std::string(kernel));
-  return found->costs;
+  if (const Costs* costs = find_record(kZen3, kernel)) return *costs;
+  if (const Costs* costs = find_record(kZen4, kernel)) {
+    return costs->scaled(find_record(kZen3, kYardstick)->doubling /
+                         find_record(kZen4, kYardstick)->doubling);
+  }
+  if (const Costs* costs = find_record(kEstimates, kernel)) return *costs;
+  throw std::logic_error("no costs for " + std::string(kernel));
 }
 
 }  // namespace batchsig

@@ -6,18 +6,14 @@
 
 #include "backend/instance.hpp"
 
-#include <memory>  // Before the region, for curve/group_kernel.hpp.
-
-#include "field/moduli.hpp"
-#include "support/euclid.hpp"
-#include "support/target.hpp"
-
 // Whatever follows is compiled for the target.
 #include BATCHSIG_TARGET
 #include "curve/edwards.hpp"
 #include "curve/group_kernel.hpp"
 #include "curve/lopez_dahab.hpp"
 #include "curve/weierstrass.hpp"
+#include "papers/rootless/ladder_kernel.hpp"
+#include "papers/rootless/twist_kernel.hpp"
 
 #ifdef BATCHSIG_SECRET_SUMS
 #include "agreement/secret_kernel.hpp"
@@ -27,7 +23,8 @@ namespace batchsig {
 namespace {
 
 using F = TargetField<moduli::BATCHSIG_MODULUS>;
-using Kernel = GroupKernel<F, BATCHSIG_SHAPE<F>>;
+using Shape = BATCHSIG_SHAPE<F>;
+using Kernel = GroupKernel<F, Shape>;
 
 Group* make_group(const CurveParams& curve) {
   return Kernel::accepts(curve) ? new Kernel(curve) : nullptr;
@@ -39,16 +36,19 @@ Field* make_prime_field(const Int& p) {
 
 SecretSums* make_secret_sums([[maybe_unused]] const CurveParams& curve) {
 #ifdef BATCHSIG_SECRET_SUMS
-  if (Kernel::accepts(curve)) return new SecretKernel<F, BATCHSIG_SHAPE<F>>(curve);
+  if (Kernel::accepts(curve)) return new SecretKernel<F, Shape>(curve);
 #endif
   return nullptr;
 }
 
+TwistGroup* make_twists(const CurveParams& curve) { return new TwistKernel<F, Shape>(curve); }
+
 }  // namespace
 
 extern const Instance BATCHSIG_SYMBOL;
-constinit const Instance BATCHSIG_SYMBOL{BATCHSIG_NAME, kTargetNeeds,     F::Lanes::kCount,
-                                         make_group,    make_prime_field, make_secret_sums};
+constinit const Instance BATCHSIG_SYMBOL{BATCHSIG_NAME, kTargetNeeds,         F::Lanes::kCount,
+                                         make_group,    make_prime_field,     make_secret_sums,
+                                         make_twists,   new_ladders<F, Shape>};
 
 }  // namespace batchsig
 

@@ -1,9 +1,14 @@
-// What each compiled copy of instance.cpp offers to the registry.
+// What each compiled copy of instance.cpp offers to the registry, and every header that it needs
+// before its target region.
 #pragma once
 
 #include "curve/params.hpp"
 #include "curve/plan.hpp"
+#include "field/moduli.hpp"
+#include "papers/rootless/rootless.hpp"
 #include "support/cpu.hpp"
+#include "support/euclid.hpp"
+#include "support/target.hpp"
 
 namespace batchsig {
 
@@ -17,6 +22,9 @@ struct Instance {
   Group* (*make_group)(const CurveParams&);
   Field* (*make_prime_field)(const Int&);
   SecretSums* (*make_secret_sums)(const CurveParams&);
+  // For a curve that has a group.
+  TwistGroup* (*make_twists)(const CurveParams&);
+  Ladders* (*make_ladders)(const CurveParams&);
 };
 
 }  // namespace batchsig

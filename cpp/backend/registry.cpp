@@ -35,8 +35,12 @@ Kernels find_kernels(const CurveParams& curve, const Backend& backend, bool one_
   for (const Instance* instance : kFastestFirst) {
     if (!backend.offers(instance->needs) || (one_lane && instance->lanes > 1)) continue;
     if (!found.scalars) found.scalars.reset(instance->make_prime_field(curve.n));
-    if (!found.group) {
-      found.group.reset(instance->make_group(curve));
+    if (Group* group = found.group ? nullptr : instance->make_group(curve)) {
+      found.group.reset(group);
+      const auto rootless = std::make_shared<Rootless>();
+      rootless->twists.reset(instance->make_twists(curve));
+      rootless->ladders.reset(instance->make_ladders(curve));
+      found.rootless = rootless;
       found.name = instance->name;
       found.costs = costs_of(instance->name);
       found.backend = backend_of(*instance);

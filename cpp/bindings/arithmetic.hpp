@@ -5,15 +5,15 @@
 
 #include <optional>
 
-#include "algorithm/randomize.hpp"
 #include "backend/registry.hpp"
 #include "bindings/int_caster.hpp"
 #include "bindings/names.hpp"
-#include "mult/compared.hpp"
 #include "mult/multi_scalar.hpp"
-#include "mult/seminumeric.hpp"
-#include "poly/polynomial.hpp"
-#include "poly/summation.hpp"
+#include "papers/poly/polynomial.hpp"
+#include "papers/poly/summation.hpp"
+#include "papers/randomizers.hpp"
+#include "papers/rootless/compared.hpp"
+#include "papers/rootless/seminumeric.hpp"
 #include "support/euclid.hpp"
 
 namespace batchsig::arithmetic {

@@ -61,18 +61,12 @@ std::shared_ptr<Context> make_context(std::string_view model, const Int& modulus
   return std::make_shared<Context>(params, find_backend(backend), one_lane);
 }
 
-Algorithm algorithm_named(std::string_view name) {
-  const auto* found = std::ranges::find(kAlgorithmNames, name);
-  if (found == std::end(kAlgorithmNames)) throw py::value_error("the core has no such algorithm");
-  return static_cast<Algorithm>(found - std::begin(kAlgorithmNames));
-}
-
 std::unique_ptr<Engine> make_engine(const Context& c, std::string_view family,
                                     std::string_view hash, std::string_view format, bool low_s,
                                     std::string_view policy, std::string_view algorithm,
                                     std::string_view randomizer, int randomizer_bits,
                                     size_t sub_batch, size_t cache_bytes) {
-  const Method method{algorithm_named(algorithm), value_of(kRandomizers, randomizer),
+  const Method method{value_of(kAlgorithms, algorithm), value_of(kRandomizers, randomizer),
                       randomizer_bits, sub_batch};
   const SchemeOptions options{value_of(kFamilies, family), value_of(kHashes, hash),
                               value_of(kFormats, format), low_s, value_of(kPolicies, policy)};
@@ -84,8 +78,8 @@ py::tuple verify(Engine& engine, const py::handle& keys, const py::handle& messa
   const PinnedChunk pinned(keys, messages, signatures);
   const auto [faults, stats] = without_gil([&] { return engine.verify(pinned.chunk(), total); });
   py::dict decided;
-  for (size_t i = 0; i < kAlgorithmNames.size(); ++i) {
-    if (stats.decided[i] > 0) decided[kAlgorithmNames[i]] = stats.decided[i];
+  for (const auto& [name, algorithm] : kAlgorithms) {
+    if (stats.decided.contains(algorithm)) decided[name] = stats.decided.at(algorithm);
   }
   return py::make_tuple(to_python<Fault>(faults), decided, stats.equations, stats.fallbacks);
 }
@@ -163,7 +157,7 @@ PYBIND11_MODULE(bound, module, pybind11::mod_gil_not_used()) {
   using namespace batchsig;  // NOLINT(google-build-using-namespace)
   module.attr("CHECKED") = kChecked;
   // For tests, and for the files that the fuzzers read.
-  module.attr("FAULTS") = as_dict(kFaults);
+
   module.attr("FORMATS") = as_dict(kFormats);
   module.attr("HASHES") = as_dict(kHashes);
   module.attr("POLICIES") = as_dict(kPolicies);

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "algorithm/batch.hpp"
-#include "mult/compared.hpp"
+#include "algorithm/method.hpp"
+#include "papers/rootless/compared.hpp"
 #include "scheme/options.hpp"
 
 namespace batchsig {
@@ -59,6 +59,22 @@ inline constexpr auto kPolicies = std::to_array<Named<Policy>>({
     {"sign-blind", Policy::kSignBlind},
 });
 
+inline constexpr auto kAlgorithms = std::to_array<Named<Algorithm>>({
+    {"auto", Algorithm::kAuto},
+    {"individual", Algorithm::kIndividual},
+    {"table", Algorithm::kTable},
+    {"N", Algorithm::kN},
+    {"N'", Algorithm::kNPrime},
+    {"S1", Algorithm::kS1},
+    {"S1'", Algorithm::kS1Prime},
+    {"S2", Algorithm::kS2},
+    {"S2'", Algorithm::kS2Prime},
+    {"SP", Algorithm::kSP},
+    {"accelerated", Algorithm::kAccelerated},
+    {"montgomery", Algorithm::kMontgomery},
+    {"two-pass", Algorithm::kTwoPass},
+});
+
 inline constexpr auto kRandomizers = std::to_array<Named<Randomizer>>({
     {"numeric", Randomizer::kNumeric},
     {"seminumeric", Randomizer::kSeminumeric},
@@ -72,27 +88,6 @@ inline constexpr auto kTwoPointMethods = std::to_array<Named<TwoPointMethod>>({
     {"naf", TwoPointMethod::kNaf},
     {"joint-naf", TwoPointMethod::kJointNaf},
     {"window", TwoPointMethod::kWindow},
-});
-
-// A fault crosses back as one byte an item. A test holds Python's values to these.
-inline constexpr auto kFaults = std::to_array<Named<Fault>>({
-    {"NONE", Fault::kNone},
-    {"MISMATCH", Fault::kMismatch},
-    {"KEY_NULL", Fault::kKeyNull},
-    {"KEY_ENCODING", Fault::kKeyEncoding},
-    {"KEY_RANGE", Fault::kKeyRange},
-    {"KEY_OFF_CURVE", Fault::kKeyOffCurve},
-    {"KEY_SUBGROUP", Fault::kKeySubgroup},
-    {"KEY_SMALL_ORDER", Fault::kKeySmallOrder},
-    {"SIGNATURE_NULL", Fault::kSignatureNull},
-    {"SIGNATURE_ENCODING", Fault::kSignatureEncoding},
-    {"SIGNATURE_RANGE", Fault::kSignatureRange},
-    {"HIGH_S", Fault::kHighS},
-    {"RECOVERY_ID", Fault::kRecoveryId},
-    {"NONCE_ENCODING", Fault::kNonceEncoding},
-    {"NONCE_SMALL_ORDER", Fault::kNonceSmallOrder},
-    {"MESSAGE_NULL", Fault::kMessageNull},
-    {"DIGEST_LENGTH", Fault::kDigestLength},
 });
 
 template <class T, size_t kSize>

@@ -25,6 +25,12 @@ struct Costs {
   static constexpr double kConversion = 25;   // Taking an integer into a column, or out of one.
   static constexpr double kEuclidPerBit = 4;  // Of the modulus, stopping half-way.
 
+  // On a CPU that takes k times as long.
+  Costs scaled(double k) const {
+    return {lanes,       k * square,        k * doubling,    k * addition,
+            k * storing, k * bulk_addition, k * table_entry, k * inversion};
+  }
+
   // Idle lanes cost as much as busy ones.
   double filled(size_t size) const { return static_cast<double>(round_up(size, lanes)); }
 

@@ -22,10 +22,13 @@
 
 namespace batchsig {
 
+struct Rootless;
+
 struct Kernels {
   std::unique_ptr<Group> group;
-  std::unique_ptr<Field> scalars;  // The integers modulo n.
-  std::string_view name, backend;  // Those of `group`.
+  std::unique_ptr<Field> scalars;            // The integers modulo n.
+  std::shared_ptr<const Rootless> rootless;  // For papers/ alone.
+  std::string_view name, backend;            // Those of `group`.
   Costs costs;
 };
 
@@ -45,6 +48,7 @@ class Curve {
   const Field& field() const { return kernels_.group->field(); }
   const Field& scalars() const { return *kernels_.scalars; }
   const Group& group() const { return *kernels_.group; }
+  const Rootless& rootless() const { return *kernels_.rootless; }
   // Such as "Avx2P256".
   std::string_view kernel() const { return kernels_.name; }
   // The slowest back end that has this kernel.

@@ -1,13 +1,9 @@
 // `Group`, for one field type F and one model of curve.
 #pragma once
 
-#include <memory>
-
 #include "curve/affine_sums.hpp"
-#include "curve/ladder_kernel.hpp"
 #include "curve/projective_sums.hpp"
 #include "curve/shape.hpp"
-#include "curve/twist_kernel.hpp"
 #include "field/field_kernel.hpp"
 
 namespace batchsig {
@@ -22,13 +18,9 @@ class GroupKernel final : public Group {
   explicit GroupKernel(const CurveParams& curve)
       : Group(Memory::kStride),
         field_(curve.modulus),
-        shape_(curve, Loader{field_}),
-        twists_(field_.lanes_field(), shape_, curve, Loader{field_}),
-        ladders_(new_ladders<Shape>(field_.lanes_field(), curve, Loader{field_})) {}
+        shape_(curve, Loader<F>{field_.lanes_field()}) {}
 
   const Field& field() const override { return field_; }
-  const TwistGroup& twists() const override { return twists_; }
-  const Ladders& ladders() const override { return *ladders_; }
 
   void run(const Plan& plan, const Points& out, Coordinates coordinates) const override {
     const F& field = field_.lanes_field();
@@ -76,20 +68,8 @@ class GroupKernel final : public Group {
   // The vectors that share an inversion. Their state must stay in the second-level cache.
   static constexpr size_t kTileBlocks = 256;
 
-  struct Loader {
-    const Arrays& field;
-
-    Element operator()(const Int& value) const {
-      Element x;
-      field.load(reinterpret_cast<u64*>(&x), {&value, 1});
-      return x;
-    }
-  };
-
   Arrays field_;
   Shape shape_;
-  TwistKernel<F, Shape> twists_;
-  std::unique_ptr<const Ladders> ladders_;
 };
 
 }  // namespace batchsig

@@ -4,8 +4,8 @@
 // lane.
 #pragma once
 
-#include "curve/rootless.hpp"
 #include "field/field.hpp"
+
 #include "support/buffer.hpp"
 
 namespace batchsig {
@@ -142,8 +142,6 @@ class Group {
   virtual ~Group() = default;
 
   virtual const Field& field() const = 0;
-  virtual const TwistGroup& twists() const = 0;
-  virtual const Ladders& ladders() const = 0;
   // Writes exactly plan.size() points.
   virtual void run(const Plan& plan, const Points& out, Coordinates coordinates) const = 0;
 

@@ -48,7 +48,7 @@ class Weierstrass {
 
   Entry normalize(const Projective& p, const Element& z_inverse) const {
     const Element zz = square(z_inverse);
-    return {p.x * zz, p.y * (zz * z_inverse)};
+    return {product(p.x, zz), product(p.y, product(zz, z_inverse))};
   }
 
   // Right for all points. A point of order 2 gives Z = 0, which stays so.

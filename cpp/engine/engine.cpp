@@ -1,6 +1,7 @@
 #include "engine/engine.hpp"
 
 #include "algorithm/auto.hpp"
+#include "engine/dispatch.hpp"
 #include "scheme/ecdsa_encoding.hpp"
 #include "support/euclid.hpp"
 
@@ -15,13 +16,14 @@ void append_big_endian(std::vector<u8>& out, const Int& value, size_t width) {
 }  // namespace
 
 Engine::Engine(const Context& context, const SchemeOptions& options, const Method& method,
-               size_t cache_bytes)
+               size_t cache_bytes, decltype(&make_scheme) make)
     : options_(options),
-      scheme_(make_scheme(context.multiplier, context.sha2, options)),
+      scheme_(make(context.multiplier, context.sha2, options)),
       method_(method),
       cache_(context.narrow ? cache_bytes / 4 * 3 : cache_bytes) {
+  scheme_->rule.require(method.algorithm, context.curve.params);
   if (context.narrow) {
-    narrow_ = std::make_unique<Engine>(*context.narrow, options, method, cache_bytes / 4);
+    narrow_ = std::make_unique<Engine>(*context.narrow, options, method, cache_bytes / 4, make);
     most_for_narrow_ = most_for_one_lane(context.narrow->multiplier, context.multiplier);
   }
 }
@@ -33,11 +35,14 @@ KeyRing Engine::key_ring(const Chunk& chunk, size_t total) {
 
 Claims Engine::read(const Chunk& chunk, const KeyRing& keys, Faults& faults) const {
   Indices items;
-  faults.resize(chunk.size());
+  faults.assign(chunk.size(), Fault::kUnjudged);
   items.reserve(chunk.size());
   for (u32 item = 0; item < chunk.size(); ++item) {
-    faults[item] = keys.fault(keys.key_of(item));
-    if (faults[item] == Fault::kNone) items.push_back(item);
+    if (const Fault fault = keys.fault(keys.key_of(item)); fault == Fault::kNone) {
+      items.push_back(item);
+    } else {
+      faults[item] = fault;
+    }
   }
   Claims claims;
   for (Ints* numbers : {&claims.u, &claims.v, &claims.abscissa}) numbers->reserve(items.size());
@@ -55,7 +60,9 @@ Outcome Engine::verify(const Chunk& chunk, size_t total) {
   const Claims claims = read(chunk, keys, outcome.faults);
   Batch batch(scheme_->multiplier, scheme_->rule, method_, claims, keys);
   decide_all(batch);
-  for (const u32 i : where(~batch.valid)) outcome.faults[claims.item[i]] = Fault::kMismatch;
+  for (size_t i = 0; i < claims.size(); ++i) {
+    outcome.faults[claims.item[i]] = batch.valid()[i] ? Fault::kNone : Fault::kMismatch;
+  }
   outcome.stats = batch.stats;
   return outcome;
 }
@@ -73,7 +80,7 @@ Encodings Engine::add_recovery_ids(const Chunk& chunk) {
       .algorithm = batched ? method_.algorithm : Algorithm::kTable,
       .randomizer_bits = std::max(method_.randomizer_bits, Method().randomizer_bits)};
   Batch batch(scheme_->multiplier, scheme_->rule, method, claims, keys);
-  batch.wants_nonces = true;
+  batch.wants_commitments = true;
   if (batched) {
     decide_all(batch);
   } else {
@@ -83,10 +90,10 @@ Encodings Engine::add_recovery_ids(const Chunk& chunk) {
   }
 
   Encodings out(chunk.size());
-  for_each_part(where(batch.valid), kTile, [&](Part part) {
-    const Affine nonces = curve.unpack(gather(batch.nonces, part));
-    const Ints xs = nonces.abscissa.values();
-    const Flags signs = curve.signs(nonces);
+  for_each_part(where(batch.valid()), kTile, [&](Part part) {
+    const Affine commitments = curve.unpack(gather(batch.commitments, part));
+    const Ints xs = commitments.abscissa.values();
+    const Flags signs = curve.signs(commitments);
     for (size_t i = 0; i < part.size(); ++i) {
       const u32 item = claims.item[part[i]];
       Signature signature;
@@ -105,20 +112,20 @@ Encodings Engine::add_recovery_ids(const Chunk& chunk) {
 Encodings Engine::recover(const Chunk& chunk) const {
   const Curve& curve = scheme_->curve;
   Encodings out(chunk.size());
-  Faults faults(chunk.size());
+  Faults faults(chunk.size(), Fault::kUnjudged);
   for_each_part(all_positions(chunk.size()), kTile, [&](std::span<const u32> items) {
     Claims claims;
     scheme_->read(chunk, items, claims, faults);
-    const Nonces nonces =
-        find_nonces(scheme_->multiplier, scheme_->rule, claims, all_positions(claims.size()), true);
-    if (nonces.which.empty()) return;
-    const Column w = inverse(Column(curve.scalars(), gather(claims.v, nonces.which)));
-    const Column u = -(Column(curve.scalars(), gather(claims.u, nonces.which)) * w);
-    const Affine keys =
-        curve.unpack(scheme_->multiplier.multiply(u.values(), w.values(), nonces.points).refs());
+    const Commitments commitments = find_commitments(scheme_->multiplier, scheme_->rule, claims,
+                                                     all_positions(claims.size()), true);
+    if (commitments.which.empty()) return;
+    const Column w = inverse(Column(curve.scalars(), gather(claims.v, commitments.which)));
+    const Column u = -(Column(curve.scalars(), gather(claims.u, commitments.which)) * w);
+    const Affine keys = curve.unpack(
+        scheme_->multiplier.multiply(u.values(), w.values(), commitments.points).refs());
     const Ints xs = keys.abscissa.values(), ys = keys.ordinate.values();
     for (const u32 i : where(~keys.neutral)) {
-      std::vector<u8>& key = out[claims.item[nonces.which[i]]];
+      std::vector<u8>& key = out[claims.item[commitments.which[i]]];
       key.reserve(1 + 2 * curve.params.field_bytes());
       key.push_back(4);
       append_big_endian(key, xs[i], curve.params.field_bytes());

@@ -20,7 +20,7 @@ class Engine {
   // The context's one-lane twin, if any, gets the smallest batches, and a quarter of the cache,
   // since its tables are in another representation.
   Engine(const Context& context, const SchemeOptions& options, const Method& method,
-         size_t cache_bytes);
+         size_t cache_bytes, decltype(&make_scheme) make = make_scheme);
 
   const Scheme& scheme() const { return *scheme_; }
 

@@ -8,6 +8,19 @@
 
 namespace batchsig {
 
+// Makes the element that has one integer in every lane.
+template <class F>
+struct Loader {
+  const F& field;
+
+  [[gnu::noinline]] typename F::Element operator()(const Int& value) const {
+    field.activate();
+    typename F::Word words[F::kWords];
+    for (int i = 0; i < F::kWords; ++i) words[i] = F::Lanes::splat(static_cast<i64>(value.word[i]));
+    return field.from_words(words);
+  }
+};
+
 template <class F>
   requires WordLanes<typename F::Lanes>
 class FieldKernel final : public Field {

@@ -1,7 +1,7 @@
 // Many inverses for the price of one. No input may be zero in any lane: it would spoil them all.
 #pragma once
 
-#include "support/base.hpp"
+#include "field/compact.hpp"
 
 namespace batchsig {
 
@@ -14,10 +14,10 @@ typename F::Element invert_lanes(const F& field, typename F::Element product) {
     for (int i = 0; i < F::kLimbs; ++i) {
       partner.limb[i] = F::Lanes::exchange(product.limb[i], distance);
     }
-    others = others * partner;
-    product = product * partner;
+    others = mul(others, partner);
+    product = mul(product, partner);
   }
-  return field.invert_uniform(product) * others;
+  return mul(field.invert_uniform(product), others);
 }
 
 // Montgomery's trick, at three multiplications each. `out` and `in` must not overlap.

@@ -28,12 +28,13 @@ KeyRing::KeyRing(KeyCache& cache, const KeyDecoder& decode, std::span<const Byte
   }
 
   cache.recall(keys_);
-  faults_.resize(keys_.size());
+  faults_.assign(keys_.size(), Fault::kUnjudged);
   Indices unknown;
   for (u32 i = 0; i < keys_.size(); ++i) {
     Key& key = keys_[i];
     if (key.table) {
       key.point = key.table->base(0);
+      faults_[i] = Fault::kNone;  // Only a key that was decoded gets a table.
     } else {
       unknown.push_back(i);
     }

@@ -26,7 +26,7 @@ Multiplier::Multiplier(const Curve& curve)
   const CurveParams& params = curve.params;
   if (!params.lambda.is_zero()) glv_ = Lattice::of_eigenvalue(params.lambda, params.n);
   if (params.is_koblitz()) koblitz_.emplace(curve);
-  if (HalvingTest::suits(curve)) halving_test_.emplace(curve);
+  if (HalvingCriterion::suits(curve)) halving_criterion_.emplace(curve);
 }
 
 Multiplier::~Multiplier() { delete wide_table_.load(); }
@@ -106,19 +106,12 @@ Points Multiplier::multiply(std::span<const Int> u, std::span<const Int> v,
   return combine(u, {{tables.layout(), views, first}, {tables.layout(), views, second, true}});
 }
 
-Points Multiplier::sum_of_two(std::span<const Int> k, std::span<const Ref> p,
-                              std::span<const Int> l, std::span<const Ref> q) const {
-  const Layout layout = Layout::for_one_use(curve.costs, greatest_length(k));
-  const Tables p_tables(curve, p, layout), q_tables(curve, q, layout);
-  return combine({}, {{layout, p_tables.views(), k}, {layout, q_tables.views(), l}});
-}
-
 Flags Multiplier::in_subgroup(std::span<const Ref> points) const {
   if (curve.params.cofactor == 1) return Flags(points.size(), 1);
   if (curve.params.model == Model::kBinary) {
     return curve.passes_trace_test(curve.unpack(points).abscissa);
   }
-  if (halving_test_) return halving_test_->in_subgroup(points);
+  if (halving_criterion_) return halving_criterion_->in_subgroup(points);
   return curve.is_neutral(multiply({}, Ints(points.size(), curve.params.n), points).refs());
 }
 

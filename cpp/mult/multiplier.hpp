@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "curve/halving_test.hpp"
+#include "curve/halving_criterion.hpp"
 #include "mult/koblitz.hpp"
 #include "mult/straus.hpp"
 
@@ -25,10 +25,6 @@ class Multiplier {
   Points combine(std::span<const Int> u, const std::vector<Term>& terms, int doublings = 0) const;
   // The same for the sums of a plan, to which it appends.
   Points finish(Plan& plan, std::span<const Int> u, int doublings = 0) const;
-
-  // k P + l Q, for any points.
-  Points sum_of_two(std::span<const Int> k, std::span<const Ref> p, std::span<const Int> l,
-                    std::span<const Ref> q) const;
 
   // Whether n P is neutral, for points of the curve.
   Flags in_subgroup(std::span<const Ref> points) const;
@@ -52,7 +48,7 @@ class Multiplier {
 
   std::optional<Lattice> glv_;
   std::optional<Koblitz> koblitz_;
-  std::optional<HalvingTest> halving_test_;
+  std::optional<HalvingCriterion> halving_criterion_;
   Layout wide_layout_;
   // The wide table is built once it has been earned. No lock guards it, so a fork cannot strand
   // one.

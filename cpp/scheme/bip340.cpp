@@ -5,13 +5,11 @@
 namespace batchsig {
 namespace {
 
-constexpr size_t kSize = 32;
-
 Digest doubled_tag() {
   constexpr std::string_view kTag = "BIP0340/challenge";
   const Message message{Bytes(reinterpret_cast<const u8*>(kTag.data()), kTag.size())};
   Digest digest = Sha2{}(256, {&message, 1})[0];
-  std::copy_n(digest.begin(), kSize, digest.begin() + kSize);
+  std::copy_n(digest.begin(), digest.size() / 2, digest.begin() + digest.size() / 2);
   return digest;
 }
 

@@ -14,6 +14,8 @@ class Bip340 final : public Scheme {
             Faults& faults) const override;
 
  private:
+  static constexpr size_t kSize = 32;
+
   Digest tag_;  // The hash of the challenge's tag, twice.
 };
 

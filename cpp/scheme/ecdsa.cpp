@@ -1,11 +1,51 @@
 #include "scheme/ecdsa.hpp"
 
+#include <stdexcept>
+
 namespace batchsig {
 namespace {
 
 Rule rule_for(SignatureFormat format, bool sign_blind) {
-  const bool standard = format == SignatureFormat::kDer || format == SignatureFormat::kRaw;
-  return {.has_sign = !standard && !sign_blind, .modulo_order = standard};
+  switch (format) {
+    case SignatureFormat::kDer:
+    case SignatureFormat::kRaw:
+      return {.has_sign = false, .modulo_order = true};
+    case SignatureFormat::kRecoverable:
+    case SignatureFormat::kPoint:
+    case SignatureFormat::kEthereum:
+      return {.has_sign = !sign_blind};
+  }
+  throw std::invalid_argument("unknown signature format");
+}
+
+enum class Function : u8 { kSha2, kKeccak, kIdentity };
+
+// How a message becomes a digest. Only two hashes leave it as it is: anyone can forge for those.
+struct Hashing {
+  Function function;
+  int bits = 0;
+  bool twice = false;
+};
+
+Hashing hashing_for(Hash hash) {
+  switch (hash) {
+    case Hash::kSha224:
+      return {Function::kSha2, 224};
+    case Hash::kSha256:
+      return {Function::kSha2, 256};
+    case Hash::kSha384:
+      return {Function::kSha2, 384};
+    case Hash::kSha512:
+      return {Function::kSha2, 512};
+    case Hash::kSha256d:
+      return {Function::kSha2, 256, true};
+    case Hash::kKeccak256:
+      return {Function::kKeccak, 256};
+    case Hash::kPrehashed:
+    case Hash::kDigest:
+      return {Function::kIdentity};
+  }
+  throw std::invalid_argument("unknown hash");
 }
 
 }  // namespace
@@ -60,11 +100,11 @@ DecodedKeys Ecdsa::decode_keys(std::span<const Bytes> keys) const {
     if (faults[i] != Fault::kNone) points[i] = {curve.params.gx, curve.params.gy, true, false};
   }
   const auto [x, y, on_curve] = complete(points);
-  note(faults, ~on_curve, Fault::kKeyOffCurve);
+  mark(faults, ~on_curve, Fault::kKeyOffCurve);
   const Points packed = curve.pack(x, y);
   if (curve.params.cofactor > 1) {
     for (const u32 i : where(~on_curve)) packed.neutral(i) = 1;
-    note(faults, ~multiplier.in_subgroup(packed.refs()), Fault::kKeySubgroup);
+    mark(faults, ~multiplier.in_subgroup(packed.refs()), Fault::kKeySubgroup);
   }
   return {faults, packed.refs(), packed};
 }
@@ -90,29 +130,31 @@ Ints Ecdsa::digests(const Chunk& chunk, std::span<const u32> items) const {
     if (excess > 0) values.back() = values.back() >> excess;
   };
 
-  if (hash_ > Hash::kSha256d) {
-    for (const u32 item : items) {
-      const Bytes message = chunk.messages[item];
-      hash_ == Hash::kKeccak256 ? add({keccak256(message).data(), 32}) : add(message);
-    }
-    return values;
+  const auto [function, bits, twice] = hashing_for(hash_);
+  switch (function) {
+    case Function::kIdentity:
+      for (const u32 item : items) add(chunk.messages[item]);
+      break;
+    case Function::kKeccak:
+      for (const u32 item : items) add(Bytes(keccak256(chunk.messages[item])).first(bits / 8));
+      break;
+    case Function::kSha2:
+      std::vector<Message> messages(items.size());
+      for (size_t i = 0; i < items.size(); ++i) messages[i][0] = chunk.messages[items[i]];
+      std::vector<Digest> hashed = sha2(bits, messages);
+      if (twice) {
+        for (size_t i = 0; i < items.size(); ++i) messages[i][0] = Bytes(hashed[i]).first(bits / 8);
+        hashed = sha2(bits, messages);
+      }
+      for (const Digest& digest : hashed) add(Bytes(digest).first(bits / 8));
   }
-  const int bits = std::array{224, 256, 384, 512, 256}[static_cast<size_t>(hash_)];
-  std::vector<Message> messages(items.size());
-  for (size_t i = 0; i < items.size(); ++i) messages[i][0] = chunk.messages[items[i]];
-  std::vector<Digest> hashed = sha2(bits, messages);
-  if (hash_ == Hash::kSha256d) {
-    for (size_t i = 0; i < items.size(); ++i) messages[i][0] = {hashed[i].data(), 32};
-    hashed = sha2(bits, messages);
-  }
-  for (const Digest& digest : hashed) add({digest.data(), static_cast<size_t>(bits / 8)});
   return values;
 }
 
 void Ecdsa::read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
                  Faults& faults) const {
   Signature signature;
-  std::vector<EncodedPoint> nonces;
+  std::vector<EncodedPoint> commitments;
   Ints r, s;
   r.reserve(items.size());
   s.reserve(items.size());
@@ -123,13 +165,13 @@ void Ecdsa::read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
       [&](u32) {
         r.push_back(signature.r);
         s.push_back(signature.s);
-        if (in_full) return nonces.push_back(signature.nonce);
-        claims.abscissa.push_back(signature.nonce.x);
-        claims.sign.push_back(signature.nonce.sign);
+        if (in_full) return commitments.push_back(signature.commitment);
+        claims.abscissa.push_back(signature.commitment.x);
+        claims.sign.push_back(signature.commitment.sign);
       });
 
   if (in_full) {  // R is checked here, and its claim carries the ordinate.
-    const auto [x, y, on_curve] = complete(nonces);
+    const auto [x, y, on_curve] = complete(commitments);
     const Indices kept = where(on_curve);
     for (const u32 i : where(~on_curve)) faults[passed[i]] = Fault::kMismatch;
     append(claims.abscissa, gather(x.values(), kept));

@@ -69,7 +69,7 @@ Fault SignatureParser::parse(Bytes bytes, Signature& out) const {
   if (out.r.is_zero() || out.r >= n_ || out.s.is_zero() || out.s >= n_)
     return Fault::kSignatureRange;
   if (out.s > greatest_s_) return Fault::kHighS;
-  if (format_ != SignatureFormat::kPoint) out.nonce.x = out.r;
+  if (format_ != SignatureFormat::kPoint) out.commitment.x = out.r;
   return v.empty() ? Fault::kNone : apply_recovery_id(v, out);
 }
 
@@ -78,12 +78,13 @@ Fault SignatureParser::split(Bytes bytes, Signature& out, Bytes& v) const {
     return parse_der(bytes, out) ? Fault::kNone : Fault::kSignatureEncoding;
   }
   if (format_ == SignatureFormat::kPoint) {
-    if (bytes.size() < order_bytes_ ||
-        !parse_point(bytes.first(bytes.size() - order_bytes_), field_bytes_, false, out.nonce)) {
+    if (bytes.size() < order_bytes_ || !parse_point(bytes.first(bytes.size() - order_bytes_),
+                                                    field_bytes_, false, out.commitment)) {
       return Fault::kSignatureEncoding;
     }
-    if (out.nonce.x >= field_size_ || out.nonce.y >= field_size_) return Fault::kSignatureRange;
-    out.r = divide(out.nonce.x, n_).remainder;
+    if (out.commitment.x >= field_size_ || out.commitment.y >= field_size_)
+      return Fault::kSignatureRange;
+    out.r = divide(out.commitment.x, n_).remainder;
     out.s = Int::from_big_endian(bytes.last(order_bytes_));
     return Fault::kNone;
   }
@@ -99,7 +100,7 @@ Fault SignatureParser::split(Bytes bytes, Signature& out, Bytes& v) const {
   out.s = Int::from_big_endian(bytes.subspan(order_bytes_, order_bytes_));
   v = bytes.subspan(2 * order_bytes_);
   if (format_ == SignatureFormat::kEthereum && v.empty()) {  // EIP-2098: the top bit of s.
-    out.nonce.sign = out.s.bit(255);
+    out.commitment.sign = out.s.bit(255);
     out.s = out.s.low_bits(255);
   }
   return Fault::kNone;
@@ -112,9 +113,9 @@ Fault SignatureParser::apply_recovery_id(Bytes v, Signature& out) const {
     if (id < 35) return Fault::kRecoveryId;
     id = id.bit(0) ? 0 : 1;  // EIP-155: 35 + 2 chain + sign.
   }
-  out.nonce.sign = id.bit(0);
-  if (id > 1) out.nonce.x = out.r + n_ * (id >> 1);
-  return out.nonce.x < field_size_ ? Fault::kNone : Fault::kRecoveryId;
+  out.commitment.sign = id.bit(0);
+  if (id > 1) out.commitment.x = out.r + n_ * (id >> 1);
+  return out.commitment.x < field_size_ ? Fault::kNone : Fault::kRecoveryId;
 }
 
 }  // namespace batchsig

@@ -18,7 +18,7 @@ bool parse_point(Bytes bytes, size_t field_bytes, bool bare, EncodedPoint& out);
 
 struct Signature {
   Int r, s;
-  EncodedPoint nonce;  // With `der` and `raw`, x is r.
+  EncodedPoint commitment;  // With `der` and `raw`, x is r.
 };
 
 class SignatureParser {

@@ -1,14 +1,9 @@
 #include "scheme/ed25519.hpp"
 
+#include <stdexcept>
+
 namespace batchsig {
 namespace {
-
-constexpr size_t kSize = 32;
-
-Rule rule_for(Policy policy) {
-  const bool exact = policy == Policy::kOpenssl || policy == Policy::kLibsodium;
-  return {.has_sign = policy != Policy::kSignBlind, .cofactor_doublings = exact ? 0 : 3};
-}
 
 // A point of order 8 doubles to y = 0, so its y is a root of d y^4 + 2 y^2 - 1.
 constexpr std::array<u64, Int::kWords> kOrderEightY{0x4FD84D3D706A17C7, 0x0F67100D760B3CBA,
@@ -16,9 +11,29 @@ constexpr std::array<u64, Int::kWords> kOrderEightY{0x4FD84D3D706A17C7, 0x0F6710
 
 }  // namespace
 
+Ed25519::Leniency Ed25519::leniency_of(Policy policy) {
+  switch (policy) {
+    case Policy::kStandard:
+    case Policy::kCofactored:
+      return {.rule = {.cofactor_doublings = 3}, .small_commitments = true};
+    case Policy::kSignBlind:
+      return {.rule = {.has_sign = false, .cofactor_doublings = 3}, .small_commitments = true};
+    case Policy::kZip215:
+      return {.rule = {.cofactor_doublings = 3},
+              .any_key = true,
+              .small_commitments = true,
+              .any_encoding = true};
+    case Policy::kOpenssl:
+      return {.any_key = true, .small_commitments = true};
+    case Policy::kLibsodium:
+      return {};
+  }
+  throw std::invalid_argument("unknown policy");
+}
+
 Ed25519::Ed25519(const Multiplier& multiplier, const Sha2& sha2, Policy policy)
-    : Scheme(multiplier, sha2, rule_for(policy)),
-      policy_(policy),
+    : Scheme(multiplier, sha2, leniency_of(policy).rule),
+      takes_(leniency_of(policy)),
       two_to_256_(square(Column::constant(curve.scalars(), Int::power_of_two(128)))) {
   Int y;
   y.word = kOrderEightY;
@@ -46,7 +61,6 @@ bool Ed25519::has_small_order(const Int& y) const {
 }
 
 DecodedKeys Ed25519::decode_keys(std::span<const Bytes> keys) const {
-  const bool lenient = policy_ == Policy::kZip215 || policy_ == Policy::kOpenssl;
   Faults faults(keys.size());
   Ints ys(keys.size());
   Flags signs(keys.size()), small(keys.size());
@@ -56,19 +70,19 @@ DecodedKeys Ed25519::decode_keys(std::span<const Bytes> keys) const {
       continue;
     }
     const Encoded point = parse(keys[i]);
-    if (!point.canonical && !lenient) faults[i] = Fault::kKeyRange;
+    if (!point.canonical && !takes_.any_key) faults[i] = Fault::kKeyRange;
     ys[i] = point.y;
     signs[i] = !point.sign;  // Q is -A.
-    small[i] = !lenient && has_small_order(point.y);
+    small[i] = !takes_.any_key && has_small_order(point.y);
   }
   DecodedKeys decoded = lift_keys(faults, ys, signs);
-  note(decoded.faults, small, Fault::kKeySmallOrder);
+  mark(decoded.faults, small, Fault::kKeySmallOrder);
   return decoded;
 }
 
 void Ed25519::read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
                    Faults& faults) const {
-  Encoded nonce;
+  Encoded commitment;
   Int s;
   std::vector<Message> challenges;
   challenges.reserve(items.size());
@@ -76,15 +90,16 @@ void Ed25519::read(const Chunk& chunk, std::span<const u32> items, Claims& claim
     if (bytes.size() != 2 * kSize) return Fault::kSignatureEncoding;
     s = Int::from_little_endian(bytes.last(kSize));
     if (s >= curve.params.n) return Fault::kSignatureRange;
-    nonce = parse(bytes);
-    if (!nonce.canonical && policy_ != Policy::kZip215) return Fault::kNonceEncoding;
-    if (policy_ == Policy::kLibsodium && has_small_order(nonce.y)) return Fault::kNonceSmallOrder;
+    commitment = parse(bytes);
+    if (!commitment.canonical && !takes_.any_encoding) return Fault::kCommitmentEncoding;
+    if (!takes_.small_commitments && has_small_order(commitment.y))
+      return Fault::kCommitmentSmallOrder;
     return Fault::kNone;
   };
   append(claims.item, sift(chunk, items, faults, parse_signature, any_message, [&](u32 item) {
            claims.u.push_back(s);
-           claims.abscissa.push_back(nonce.y);
-           claims.sign.push_back(nonce.sign);
+           claims.abscissa.push_back(commitment.y);
+           claims.sign.push_back(commitment.sign);
            challenges.push_back(
                {chunk.signatures[item].first(kSize), chunk.key(item), chunk.messages[item]});
          }));

@@ -15,6 +15,17 @@ class Ed25519 final : public Scheme {
             Faults& faults) const override;
 
  private:
+  static constexpr size_t kSize = 32;
+
+  // What a policy lets pass. The default is the least.
+  struct Leniency {
+    Rule rule{};
+    bool any_key = false;  // One of small order too, and any encoding of it.
+    bool small_commitments = false;
+    bool any_encoding = false;  // Of R.
+  };
+  static Leniency leniency_of(Policy policy);
+
   struct Encoded {
     Int y;  // Reduced.
     bool sign = false, canonical = true;
@@ -23,7 +34,7 @@ class Ed25519 final : public Scheme {
   Encoded parse(Bytes bytes) const;
   bool has_small_order(const Int& y) const;
 
-  Policy policy_;
+  Leniency takes_;
   Ints small_order_;  // The y of the eight torsion points.
   Column two_to_256_;
 };

@@ -1,5 +1,7 @@
 #include "scheme/factory.hpp"
 
+#include <stdexcept>
+
 #include "scheme/bip340.hpp"
 #include "scheme/ecdsa.hpp"
 #include "scheme/ed25519.hpp"
@@ -14,9 +16,9 @@ std::unique_ptr<Scheme> make_scheme(const Multiplier& multiplier, const Sha2& sh
     case Family::kBip340:
       return std::make_unique<Bip340>(multiplier, sha2);
     case Family::kEcdsa:
-      break;
+      return std::make_unique<Ecdsa>(multiplier, sha2, options);
   }
-  return std::make_unique<Ecdsa>(multiplier, sha2, options);
+  throw std::invalid_argument("unknown family of schemes");
 }
 
 }  // namespace batchsig

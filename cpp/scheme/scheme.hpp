@@ -34,7 +34,7 @@ class Scheme {
     return decoded;
   }
 
-  // Each item gets either a fault, or a claim that lacks only its `key`.
+  // Each item gets either a fault, or a claim that lacks only its `key`. No fault is cleared.
   virtual void read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
                     Faults& faults) const = 0;
 
@@ -57,8 +57,10 @@ class Scheme {
       if (fault == Fault::kNone) {
         fault = message.data() == nullptr ? Fault::kMessageNull : check_message(message);
       }
-      faults[item] = fault;
-      if (fault != Fault::kNone) continue;
+      if (fault != Fault::kNone) {
+        faults[item] = fault;
+        continue;
+      }
       keep(item);
       passed.push_back(item);
     }
@@ -71,13 +73,13 @@ class Scheme {
   DecodedKeys lift_keys(Faults faults, const Ints& abscissas, const Flags& signs) const {
     const Column abscissa(curve.field(), abscissas);
     const auto [ordinate, exists] = curve.lift(abscissa, signs);
-    note(faults, ~exists, Fault::kKeyOffCurve);
+    mark(faults, ~exists, Fault::kKeyOffCurve);
     const Points points = curve.pack(abscissa, ordinate);
     return {std::move(faults), points.refs(), points};
   }
 
   // Sets `fault` wherever it is flagged and is the first.
-  static void note(Faults& faults, const Flags& flags, Fault fault) {
+  static void mark(Faults& faults, const Flags& flags, Fault fault) {
     for (size_t i = 0; i < flags.size(); ++i) {
       if (flags[i] && faults[i] == Fault::kNone) faults[i] = fault;
     }

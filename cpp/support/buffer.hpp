@@ -1,7 +1,7 @@
 // Uninitialised memory, aligned for any vector.
 #pragma once
 
-#include <utility>
+#include <memory>
 
 #include "support/scratch.hpp"
 
@@ -14,30 +14,7 @@ enum class Use : u8 {
   kLookups,
 };
 
-// Copies share the memory. Their count lies in the block itself, so that a block takes one
-// allocation.
-class SharedBlock {
- public:
-  SharedBlock() = default;
-  SharedBlock(size_t bytes, Use use);
-  SharedBlock(const SharedBlock& other) noexcept;
-  SharedBlock(SharedBlock&& other) noexcept : header_(std::exchange(other.header_, nullptr)) {}
-  SharedBlock& operator=(SharedBlock other) noexcept {
-    std::swap(header_, other.header_);
-    return *this;
-  }
-  ~SharedBlock() {
-    if (header_ != nullptr) release();
-  }
-
-  void* data() const;
-
- private:
-  struct Header;
-  void release() noexcept;
-
-  Header* header_ = nullptr;
-};
+std::shared_ptr<void> allocate_aligned(size_t bytes, Use use);
 
 // Copies share the memory. T must be trivial.
 template <class T>
@@ -45,21 +22,20 @@ class Buffer {
  public:
   Buffer() = default;
   explicit Buffer(size_t size, Use use = Use::kScratch)
-      : block_(size * sizeof(T), use), data_(static_cast<T*>(block_.data())) {}
+      : data_(std::static_pointer_cast<T>(allocate_aligned(size * sizeof(T), use))) {}
 
-  T* data() const { return data_; }
-  T& operator[](size_t i) const { return data_[i]; }
+  T* data() const { return data_.get(); }
+  T& operator[](size_t i) const { return data()[i]; }
 
   // The same memory, less its first `start` elements.
   Buffer from(size_t start) const {
-    Buffer rest = *this;
-    rest.data_ += start;
+    Buffer rest;
+    rest.data_ = {data_, data() + start};
     return rest;
   }
 
  private:
-  SharedBlock block_;
-  T* data_ = nullptr;
+  std::shared_ptr<T> data_;
 };
 
 }  // namespace batchsig

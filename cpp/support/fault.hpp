@@ -19,10 +19,11 @@ enum class Fault : u8 {
   kSignatureRange,
   kHighS,
   kRecoveryId,
-  kNonceEncoding,
-  kNonceSmallOrder,
+  kCommitmentEncoding,
+  kCommitmentSmallOrder,
   kMessageNull,
   kDigestLength,
+  kUnjudged,  // What every item starts as. Only a passed check replaces it with kNone.
 };
 
 using Faults = std::vector<Fault>;

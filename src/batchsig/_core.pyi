@@ -5,7 +5,6 @@ _Column: TypeAlias = Sequence[bytes | None]
 _Point: TypeAlias = tuple[int, int] | None
 
 CHECKED: bool
-FAULTS: dict[str, int]
 FORMATS: dict[str, int]
 HASHES: dict[str, int]
 POLICIES: dict[str, int]

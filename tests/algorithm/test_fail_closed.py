@@ -15,7 +15,7 @@ from batchsig.reference._claims import Invalid
 from batchsig.reference._ecdsa import Ecdsa
 from batchsig.testing import make_batch
 
-ENGINES = ["python"]
+ENGINES = ["portable", "python"]
 
 
 def refuses(function, *arguments, **options):

@@ -28,7 +28,7 @@ foreach(name trace_fields trace_digits trace_mutant)
   target_compile_options(${name} PRIVATE -O0 -fno-access-control)
 endforeach()
 
-foreach(path constant_time judge_batches fuzz_batches fuzz_encodings fuzz_envelopes
+foreach(path constant_time fail_closed judge_batches fuzz_batches fuzz_encodings fuzz_envelopes
     ../../benchmarks/native/measure_costs)
   get_filename_component(name ${path} NAME)
   add_executable(${name} ${path}.cpp)

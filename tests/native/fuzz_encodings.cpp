@@ -19,9 +19,10 @@ void parse(const NamedCurve& curve, SignatureFormat format, Bytes bytes) {
   }
   Signature signature;
   if (SignatureParser(params, {.format = format}).parse(bytes, signature) != Fault::kNone) return;
-  const auto& [r, s, nonce] = signature;
+  const auto& [r, s, commitment] = signature;
   check(!r.is_zero() && !s.is_zero() && r < params.n && s < params.n, "r or s is out of range");
-  check(nonce.x < params.field_size() && nonce.y < params.field_size(), "R is out of range");
+  check(commitment.x < params.field_size() && commitment.y < params.field_size(),
+        "R is out of range");
   check(format != SignatureFormat::kDer || bytes.size() == der_length(signature),
         "DER is not minimal");
 }

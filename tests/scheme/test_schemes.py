@@ -1,6 +1,8 @@
 """The table of schemes tells the truth about the engines."""
 
 import dataclasses
+import re
+from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives import hashes
@@ -17,7 +19,10 @@ from batchsig.testing import make_batch
 
 
 def test_the_core_knows_the_same_names():
-    assert {fault.name: fault.value for fault in Fault} == _core.FAULTS | {"UNJUDGED": 17}
+    header = (Path(__file__).parents[2] / "cpp/support/fault.hpp").read_text()
+    values = {name.replace("_", ""): fault for name, fault in Fault.__members__.items()}
+    in_order = [values[name.upper()] for name in re.findall(r"^  k(\w+),", header, re.MULTILINE)]
+    assert in_order == list(range(len(Fault)))
     assert set(_core.FORMATS) == set(FORMATS)
     assert set(_core.HASHES) == {*ENGINE_HASHES, "digest"}
     assert set(_core.POLICIES) == {policy for scheme in SCHEMES for policy in scheme.policies}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from batchsig._inputs.buffers import Column
+from batchsig._inputs.buffers import ByteStrings
 from batchsig._verdicts.faults import Outcome
 
 
@@ -17,25 +17,27 @@ class Engine(Protocol):
     def backend(self) -> str:
         """The back end in use, which may be below the one asked for."""
 
-    def verify(self, keys: Column, messages: Column, signatures: Column, total: int, /) -> Outcome:
+    def verify(
+        self, keys: ByteStrings, messages: ByteStrings, signatures: ByteStrings, total: int, /
+    ) -> Outcome:
         """Judge a chunk. `total`, the size of the whole batch, helps to size key tables."""
 
-    def check_keys(self, keys: Column, /) -> bytes:
+    def check_keys(self, keys: ByteStrings, /) -> bytes:
         """One Fault per key."""
 
     def add_recovery_ids(
-        self, keys: Column, messages: Column, signatures: Column, /
+        self, keys: ByteStrings, messages: ByteStrings, signatures: ByteStrings, /
     ) -> list[bytes | None]:
         """ECDSA: each valid signature in the `recoverable` format, and None for the others."""
 
-    def recover(self, messages: Column, signatures: Column, /) -> list[bytes | None]:
+    def recover(self, messages: ByteStrings, signatures: ByteStrings, /) -> list[bytes | None]:
         """ECDSA with a recovery byte: each signer's uncompressed SEC1 key, or None."""
 
     def shared_secrets(
         self,
         private_keys: Sequence[bytes],
-        public_keys: Column,
-        certificates: Sequence[Column],
+        public_keys: ByteStrings,
+        certificates: Sequence[ByteStrings],
         open_signs: bool,
     ) -> bytes:
         """ECDH for one key a side; ECMQV for two, the static one first. Raises `AgreementFailure`.

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from batchsig._inputs.buffers import Column
+from batchsig._inputs.buffers import ByteStrings
 from batchsig._inputs.cells import copy_cell, read_bytes, read_scalar
-from batchsig._inputs.columns import as_column, read_cells, read_column, refuse_padded_strings
-from batchsig._inputs.encodings import DECODERS, decode_column
+from batchsig._inputs.columns import as_column, read_column, refuse_padded_strings
+from batchsig._inputs.encodings import DECODERS, Decoding, decode_columns
 from batchsig._inputs.spans import plain, weigh
 from batchsig._keys.public_key import (
     KeyLike,
     PublicKey,
+    are_bare,
     is_key_text,
     is_one_key,
     read_key,
@@ -33,8 +34,8 @@ class Cells:
     """Some items, with their text decoded. `keys` may hold one key for all of them."""
 
     keys: Sequence[KeyLike]
-    messages: Column
-    signatures: Column
+    messages: ByteStrings
+    signatures: ByteStrings
     numbers: Sequence[int]  # Their places in the caller's columns.
     undecodable: dict[int, Reason]  # By place among these items. Each has a None for that cell.
 
@@ -50,8 +51,8 @@ class Cells:
             failed and {j: failed[i] for j, i in enumerate(places) if i in failed},
         )
 
-    def bare_keys(self, scheme: Scheme) -> Column:
-        if plain(self.keys, scheme.key_lengths):
+    def bare_keys(self, scheme: Scheme) -> ByteStrings:
+        if are_bare(scheme, self.keys):
             return self.keys
         if len(self.keys) == 1:
             return (bare_key(scheme, self.keys[0], "public_keys", self.numbers[0]),)
@@ -104,9 +105,17 @@ class Items:
         messages, signatures = columns[0][chunk], columns[1][chunk]
         undecodable: dict[int, Reason] = {}
         if self._encodings:
-            keys, messages, signatures = _decode(
-                (keys, messages, signatures), self._encodings, undecodable
+            decodings = [
+                Decoding(name, is_key_text if field == "key" else None, field) if name else None
+                for field, name in zip(_FIELDS, self._encodings, strict=True)
+            ]
+            (keys, messages, signatures), failures = decode_columns(
+                (keys, messages, signatures), decodings
             )
+            undecodable = {
+                row: reasons.undecodable(_FIELDS[at], cause)
+                for row, (at, cause) in failures.items()
+            }
         return Cells(
             keys,
             read_column(messages, "messages", start),
@@ -169,22 +178,3 @@ def _three_encodings(encoding: Encoding) -> Sequence[str | None]:
                 "encoding=('hex', 'text', 'hex'), with None for a column of bytes"
             )
     return tuple(names)
-
-
-def _decode(
-    columns: Sequence[Sequence[Any]],
-    encodings: Sequence[str | None],
-    undecodable: dict[int, Reason],
-) -> list[Sequence[Any]]:
-    """The columns with their text decoded. An item's first failure is added to `undecodable`."""
-    decoded = list(columns)
-    for i, (field, encoding) in enumerate(zip(_FIELDS, encodings, strict=True)):
-        if encoding is None or plain(columns[i]):
-            continue
-        keep = is_key_text if field == "key" else None
-        decoded[i], causes = decode_column(read_cells(columns[i]), encoding, keep, field)
-        if causes and len(columns[i]) == 1:  # This may be the one key of all items.
-            causes = dict.fromkeys(range(len(columns[2])), causes[0])
-        for place, cause in causes.items():
-            undecodable.setdefault(place, reasons.undecodable(field, cause))
-    return decoded

@@ -9,24 +9,26 @@ from typing import Any, TypeAlias, TypeVar
 
 from batchsig._engines.choice import choose_backend, make_engine
 from batchsig._engines.contract import Engine
-from batchsig._inputs.buffers import BytesLike, Column
+from batchsig._inputs.buffers import BytesLike, ByteStrings
 from batchsig._inputs.cells import read_bytes
-from batchsig._keys.public_key import KeyLike
+from batchsig._keys.public_key import KeyLike, is_bare
 from batchsig._schemes.options import resolve
 from batchsig._schemes.table import find_scheme
+from batchsig._verdicts.faults import Fault
 from batchsig._verdicts.result import BatchResult, join_results
-from batchsig._verifiers.base import Verifier
+from batchsig._verifiers.base import BaseVerifier
 from batchsig._verifiers.chunks import load_of, map_chunks, most_items
 from batchsig._verifiers.items import Cells, Encoding, Items, bare_key, copy_item, few_plain
 from batchsig._verifiers.notes import take_notes
 
 _T = TypeVar("_T")
+_FAULTS = tuple(Fault)  # Quicker than calling the class.
 
 BytesColumn: TypeAlias = Iterable[BytesLike | str | None]
 Triple: TypeAlias = tuple[KeyLike, BytesLike | None, BytesLike | None]
 
 
-class BatchVerifier(Verifier):
+class BatchVerifier(BaseVerifier):
     """Verifies signatures of one scheme in batches, and gives each its own verdict.
 
     A verdict depends on the scheme, `hash`, `signature_format`, `low_s`, `policy` and the item
@@ -141,7 +143,7 @@ class BatchVerifier(Verifier):
             notes = take_notes(self._settings, faults, cells)
         return BatchResult(self._backend, outcome, notes)
 
-    def _hashed(self, messages: Column) -> Column:
+    def _hashed(self, messages: ByteStrings) -> ByteStrings:
         """Applies a hash that the engine lacks."""
         if prehash := self._prehash:
             return [None if message is None else prehash(message) for message in messages]
@@ -159,7 +161,12 @@ class BatchVerifier(Verifier):
         self, key: KeyLike, message: BytesLike | None, signature: BytesLike | None
     ) -> bool:
         """Whether one signature is valid. For the reason why it is not, call `verify`."""
-        if type(key) is not bytes or len(key) not in self._scheme.key_lengths:
+        return self._judge_one(key, message, signature) is Fault.NONE
+
+    def _judge_one(
+        self, key: KeyLike, message: BytesLike | None, signature: BytesLike | None
+    ) -> Fault:
+        if not is_bare(self._scheme, key):
             key = bare_key(self._scheme, key, "key")
         if type(message) is not bytes:
             message = read_bytes(message, "message")
@@ -167,15 +174,18 @@ class BatchVerifier(Verifier):
             signature = read_bytes(signature, "signature")
         if self._prehash and message is not None:
             message = self._prehash(message)
-        return self._engine.verify((key,), (message,), (signature,), 1)[0] == b"\0"
+        return _FAULTS[self._engine.verify((key,), (message,), (signature,), 1)[0][0]]
 
-    def verify_stream(self, triples: Iterable[Triple]) -> Iterator[bool]:
+    def verify_stream(
+        self, triples: Iterable[Triple], *, max_batch: int | None = None
+    ) -> Iterator[bool]:
         """Yield a verdict for each (key, message, signature), in order and in constant memory.
 
         It reads a chunk ahead, and copies mutable buffers as it takes them. An exception, whether
         from `triples` or for an item of the wrong type, comes after the verdicts before it.
+        A live queue needs a small `max_batch`, since no verdict comes before a chunk is full.
         """
-        return super().verify_stream(triples)
+        return self._stream(triples, max_batch)
 
     def add_recovery_ids(
         self, public_keys: KeyLike, messages: BytesColumn, signatures: BytesColumn

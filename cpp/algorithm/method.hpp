@@ -1,0 +1,41 @@
+// How claims are to be decided, and the record of how they were.
+#pragma once
+
+#include <map>
+
+#include "support/base.hpp"
+
+namespace batchsig {
+
+enum class Algorithm : u8 {
+  kAuto,
+  kIndividual,
+  kTable,
+  kN,
+  kNPrime,
+  kS1,
+  kS1Prime,
+  kS2,
+  kS2Prime,
+  kSP,
+  kAccelerated,
+  kMontgomery,
+  kTwoPass,
+};
+
+enum class Randomizer : u8 { kNumeric, kSeminumeric, kLadder, kNone };
+
+struct Method {
+  Algorithm algorithm = Algorithm::kAuto;
+  Randomizer randomizer = Randomizer::kNumeric;
+  int randomizer_bits = 128;
+  // The claims in one equation, or with two-pass on ECDSA in one group. 0 leaves it open.
+  size_t sub_batch = 0;
+};
+
+struct Stats {
+  std::map<Algorithm, size_t> decided;
+  size_t equations = 0, fallbacks = 0;
+};
+
+}  // namespace batchsig

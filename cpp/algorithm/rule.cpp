@@ -1,0 +1,56 @@
+#include "algorithm/rule.hpp"
+
+#include <stdexcept>
+
+namespace batchsig {
+
+bool Rule::counts_torsion(const CurveParams& curve) const {
+  return curve.model == Model::kEdwards && u64{1} << cofactor_doublings < curve.cofactor;
+}
+
+bool Rule::needs_first_pass(const CurveParams& curve) const {
+  return modulo_order || counts_torsion(curve);
+}
+
+bool Rule::has_other_commitment(const CurveParams& curve, const Int& abscissa) const {
+  return modulo_order && curve.model != Model::kBinary && abscissa + curve.n < curve.modulus;
+}
+
+bool Rule::admits(Algorithm algorithm, const CurveParams& curve) const {
+  // To multiply R, it must be known to lie in the subgroup, or its torsion must be dealt with. A
+  // Weierstrass curve with a cofactor, such as W-25519, has no cheap way to either.
+  const bool may_multiply = curve.model != Model::kWeierstrass || curve.cofactor == 1;
+  // Abscissas alone cannot tell R from -R.
+  const bool may_ignore_sign = !has_sign && !counts_torsion(curve);
+  switch (algorithm) {
+    case Algorithm::kAuto:
+    case Algorithm::kIndividual:
+    case Algorithm::kTable:
+      return true;
+    case Algorithm::kAccelerated:
+      return may_multiply;
+    case Algorithm::kNPrime:
+      return may_multiply && !needs_first_pass(curve);
+    case Algorithm::kTwoPass:
+      return may_multiply && needs_first_pass(curve);
+    case Algorithm::kS1:
+    case Algorithm::kS1Prime:
+    case Algorithm::kS2:  // These have no Edwards form.
+      return may_multiply && may_ignore_sign && curve.model != Model::kEdwards;
+    case Algorithm::kN:
+    case Algorithm::kS2Prime:
+    case Algorithm::kSP:
+      return may_multiply && may_ignore_sign;
+    case Algorithm::kMontgomery:
+      return may_ignore_sign && (curve.model == Model::kBinary || !curve.montgomery_a.is_zero());
+  }
+  return false;
+}
+
+void Rule::require(Algorithm algorithm, const CurveParams& curve) const {
+  if (!admits(algorithm, curve)) {
+    throw std::invalid_argument("the algorithm is unsound for these signatures on this curve");
+  }
+}
+
+}  // namespace batchsig

@@ -1,0 +1,27 @@
+// Whether a point of Ed25519 lies in the subgroup of prime order, for two exponentiations in place
+// of a multiplication by that order. docs/algorithms.md derives it.
+#pragma once
+
+#include "curve/curve.hpp"
+
+namespace batchsig {
+
+class HalvingCriterion {
+ public:
+  // It needs a cyclic group of order 8 n, p = 5 (mod 8), and the curve's Montgomery form.
+  static bool suits(const Curve& curve);
+  explicit HalvingCriterion(const Curve& curve);
+
+  Flags in_subgroup(std::span<const Ref> points) const;
+
+ private:
+  Flags is_fourth_power(const Column& x) const;
+
+  const Curve& curve_;
+  Column a_;      // The A of v^2 = u^3 + A u^2 + u.
+  Column e_;      // A + 2
+  Column scale_;  // v = scale u / x, with scale^2 = -e.
+  Column slope_;  // Of the tangent at a half of (e, 0), on the isogenous curve.
+};
+
+}  // namespace batchsig

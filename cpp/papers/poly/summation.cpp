@@ -1,0 +1,84 @@
+#include "papers/poly/summation.hpp"
+
+#include "papers/poly/polynomial.hpp"
+
+namespace batchsig {
+namespace {
+
+// a Y^2 + b Y + c
+struct Quadratic {
+  Poly a, b, c;
+};
+
+// f_3(p, q, Y), whose roots are the abscissas of the sum and the difference.
+Quadratic third_polynomial(const Curve& curve, const Poly& p, const Poly& q) {
+  const Poly sum = p + q, product = p * q;
+  const Column two = times<2>(curve.one);
+  switch (curve.params.model) {
+    case Model::kWeierstrass:
+      return {square(p - q), (sum * (product + curve.a) + two * curve.b) * -two,
+              square(product - curve.a) - sum * times<4>(curve.b)};
+    case Model::kEdwards: {
+      const Poly squares = square(p) + square(q), both = square(product);
+      return {(squares - both) * curve.b + curve.one, product * (-two * (curve.one + curve.b)),
+              squares + both * curve.b - curve.one};
+    }
+    case Model::kBinary:
+      break;
+  }
+  return {square(sum), product, square(product) + curve.b};
+}
+
+// f_4(p, q, r, X) on a binary curve, from the elementary symmetric polynomials.
+Poly fourth_binary_polynomial(const Curve& curve, const Column& p, const Column& q,
+                              const Column& r) {
+  const Column product = p * q * r;
+  const Poly e1e1 = square(Poly({p + q + r, curve.one}));
+  const Poly e3e3 = square(Poly({product, p * q + (p + q) * r}));
+  const Poly e4({curve.zero, product}), mixed = e3e3 + e1e1 * curve.b;
+  return square(mixed) + e4 * mixed + square(e4) * e1e1 + e3e3 * curve.b;
+}
+
+// Res_Y(f(Y), q(Y)) = a^d f(y1) f(y2) over the roots of q, without a division. Horner's rule builds
+// f up through F_0, F_1, ..., and alongside run
+//   norm = a^k F_k(y1) F_k(y2),
+//   u = a^k (F_k(y1) + F_k(y2)),  and  v = a^(k+1) (y1 F_k(y1) + y2 F_k(y2)).
+Poly eliminate(const Poly& f, const Quadratic& q) {
+  const Column& lead = f.leading();
+  const Poly ac = q.a * q.c, minus_b = q.b * -Column::constant(lead.field(), 1);
+  Poly norm = square(lead), u = lead + lead, v = minus_b * lead, a_power = q.a;
+  for (size_t i = f.degree(); i-- > 0;) {
+    const Poly term = a_power * f.coefficients[i], shared = v + term;
+    norm = q.c * norm + shared * f.coefficients[i];
+    if (i == 0) break;
+    v = minus_b * shared - ac * u;
+    u = shared + term;
+    a_power = a_power * q.a;
+  }
+  return norm;
+}
+
+// f_(k+1)(x_1, ..., x_k, X), of formal degree 2^(k-1).
+Poly with_last_unknown(const Curve& curve, std::span<const Column> xs) {
+  if (xs.size() == 1) return Poly({-xs[0], curve.one});
+  if (xs.size() == 2) {
+    const auto [a, b, c] = third_polynomial(curve, xs[0], xs[1]);
+    return Poly({c.leading(), b.leading(), a.leading()});
+  }
+  if (xs.size() == 3 && curve.params.model == Model::kBinary) {
+    return fourth_binary_polynomial(curve, xs[0], xs[1], xs[2]);
+  }
+  const Poly unknown({curve.zero, curve.one});
+  return eliminate(with_last_unknown(curve, xs.first(xs.size() - 1)),
+                   third_polynomial(curve, unknown, xs.back()));
+}
+
+}  // namespace
+
+Column summation_polynomial(const Curve& curve, std::span<const Column> abscissas) {
+  const size_t half = ceil_div<size_t>(abscissas.size(), 2);
+  return resultant(with_last_unknown(curve, abscissas.first(half)),
+                   with_last_unknown(curve, abscissas.subspan(half)), abscissas[0].size());
+}
+
+}  // namespace batchsig

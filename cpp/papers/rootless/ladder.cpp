@@ -1,0 +1,44 @@
+#include "papers/rootless/ladder.hpp"
+
+#include "mult/tables.hpp"
+#include "papers/rootless/montgomery_line.hpp"
+
+namespace batchsig {
+namespace {
+
+Rungs climb(const Curve& curve, const Column& base, std::span<const Int> scalars) {
+  Rungs rungs{Ratio::uninitialized(curve.field(), base.size()),
+              Ratio::uninitialized(curve.field(), base.size())};
+  curve.rootless().ladders->climb(base.blocks(), scalars, greatest_length(scalars),
+                                  rungs.multiple.blocks(), rungs.next.blocks());
+  return rungs;
+}
+
+}  // namespace
+
+Rungs ladder(const Curve& curve, const Column& abscissa, std::span<const Int> scalars) {
+  if (curve.params.montgomery_a.is_zero()) return climb(curve, abscissa, scalars);
+  const MontgomeryLine line(curve);
+  const Column u = line.from_abscissa(abscissa);
+  const auto [multiple, next] = climb(curve, u, scalars);
+
+  // Where u is 0 the formulas fail, but then 2 P is neutral.
+  const Flags small = is_zero(u);
+  Flags odd(scalars.size());
+  std::ranges::transform(scalars, odd.begin(), [](const Int& k) { return k.bit(0); });
+  const Ratio p{abscissa, curve.one}, neutral = neutral_ratio(curve);
+  return {select(small, select(odd, p, neutral), line.to_abscissa(multiple)),
+          select(small, select(odd, neutral, p), line.to_abscissa(next))};
+}
+
+Affine ladder_with_ordinate(const Curve& curve, const Affine& p, std::span<const Int> scalars) {
+  const auto [multiple, next] = ladder(curve, p.abscissa, scalars);
+  const Column x = multiple.x * inverse(multiple.z);
+  const Column y = recover_ordinate(curve, p, x, next.x * inverse(next.z));
+  // Where (k + 1) P is neutral, k P is -P. That covers a P of order 2.
+  const Column opposite =
+      curve.params.model == Model::kBinary ? p.abscissa + p.ordinate : -p.ordinate;
+  return {x, select(is_zero(next.z), opposite, y), is_zero(multiple.z)};
+}
+
+}  // namespace batchsig
