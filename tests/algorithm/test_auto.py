@@ -1,4 +1,7 @@
-"""What `auto` picks where the choice is clear on any CPU, and what its key cache keeps."""
+"""What `auto` picks, and what its key cache keeps.
+
+It goes by recorded costs, never by a clock, so a named back end makes one choice on every CPU.
+"""
 
 from collections import Counter
 
@@ -21,7 +24,8 @@ def decided(verifier, batch, per_call=None):
 
 @pytest.mark.parametrize("curve", PRIME)
 def test_standard_signatures_from_many_signers_go_through_two_passes(curve):
-    assert decided(BatchVerifier(curve, threads=1), make_batch(curve, 1000)) == {"two-pass": 1000}
+    verifier = BatchVerifier(curve, backend="portable", threads=1)
+    assert decided(verifier, make_batch(curve, 1000)) == {"two-pass": 1000}
 
 
 @pytest.mark.parametrize("policy", ["openssl", "libsodium"])
@@ -33,7 +37,8 @@ def test_exact_ed25519_goes_through_two_passes(policy, backend):
 
 def test_keys_that_sign_a_few_times_go_through_two_passes():
     batch = make_batch("P-256", 2000, signers=500)
-    assert decided(BatchVerifier("P-256", threads=1), batch) == {"two-pass": 2000}
+    verifier = BatchVerifier("P-256", backend="portable", threads=1)
+    assert decided(verifier, batch) == {"two-pass": 2000}
 
 
 def test_no_equation_where_none_is_sound():
@@ -52,22 +57,27 @@ def test_a_batch_is_split_by_signer(backend):
 
 @pytest.mark.sanitized
 @pytest.mark.parametrize("scheme", ["P-256", "Ed25519"])
-def test_many_recurring_keys_earn_small_tables(scheme):
-    verifier, batch = BatchVerifier(scheme, cache_bytes=1 << 20), make_batch(scheme, 80, invalid=3)
+@pytest.mark.parametrize("backend", NATIVE)
+def test_many_recurring_keys_earn_small_tables(scheme, backend):
+    verifier = BatchVerifier(scheme, backend=backend, cache_bytes=1 << 20)
+    batch = make_batch(scheme, 80, invalid=3)
     assert "table" not in decided(verifier, batch, 8)
     for _ in range(20):
         counts = decided(verifier, batch, 8)
     assert counts == {"table": 80}
 
 
-def test_keys_do_not_take_turns_in_a_cache_that_is_too_small_for_all():
-    verifier, batch = BatchVerifier("P-256", cache_bytes=200_000), make_batch("P-256", 400)
+@pytest.mark.parametrize("backend", NATIVE)
+def test_keys_do_not_take_turns_in_a_cache_that_is_too_small_for_all(backend):
+    verifier = BatchVerifier("P-256", backend=backend, cache_bytes=200_000)
+    batch = make_batch("P-256", 400)
     served = [decided(verifier, batch, 8)["table"] for _ in range(6)]
     assert served[-1] == served[-2] < 100
 
 
-def test_large_tables_make_way_for_many_keys_and_still_serve():
-    verifier = BatchVerifier("P-256", cache_bytes=1 << 20, threads=1)
+@pytest.mark.parametrize("backend", NATIVE)
+def test_large_tables_make_way_for_many_keys_and_still_serve(backend):
+    verifier = BatchVerifier("P-256", backend=backend, cache_bytes=1 << 20, threads=1)
     heavy = make_batch("P-256", 600, signers=8, seed=1)
     assert decided(verifier, heavy) == {"table": 600}
     light, few = make_batch("P-256", 80), make_batch("P-256", 8, seed=1)
