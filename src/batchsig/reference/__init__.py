@@ -5,5 +5,6 @@ CONSTANT-TIME.
 """
 
 from batchsig.reference._counting import CountingCurve
+from batchsig.reference._operations import count_operations
 
-__all__ = ["CountingCurve"]
+__all__ = ["CountingCurve", "count_operations"]

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 from batchsig.reference._field import Element
 from batchsig.reference._group import Group
 from batchsig.reference._laws import BinaryLaw, EdwardsLaw, Point, WeierstrassLaw
-from batchsig.reference._multiply import by_frobenius, multiply
+from batchsig.reference._multiply import by_frobenius, combine, multiply
 
 Ratio: TypeAlias = tuple[Any, Any]  # The abscissa X/Z.
 
@@ -101,7 +101,9 @@ def multiply_abscissa(group: Group, x: Element, k: int, method: str, in_subgroup
 
 
 def multiply_point(group: Group, P: tuple[Any, Any], k: int, method: str) -> Point:
-    """k P in full, by `ladder` or `seminumeric`. On a binary curve P must be in the subgroup."""
+    """k P in full, by any of the three methods. On a binary curve P must be in the subgroup."""
+    if method == "numeric":
+        return combine(group, [(k, P)]) if group.binary else multiply(group.law, k, P)
     if method == "ladder":
         return ladder_with_ordinate(group, P, k)
     if method != "seminumeric":

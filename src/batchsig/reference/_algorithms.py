@@ -31,6 +31,7 @@ class Judgement:
     def __init__(self, scheme: Scheme, settings: Settings, claims: Sequence[Claim]) -> None:
         self._scheme, self._rule, self._settings = scheme, scheme.rule, settings
         self._group, self._law = scheme.group, scheme.group.law
+        self._phase = scheme.group.field.phase
         self.valid: dict[Claim, bool] = {}  # Only `_decide` adds to it.
         self.decided = Counter[str]()
         self.equations = self.fallbacks = 0
@@ -38,6 +39,10 @@ class Judgement:
         algorithm = settings.algorithm
         if algorithm == "auto":
             algorithm = self._choose(claims)
+        with self._phase("singles"):  # All that no other phase takes.
+            self._run(algorithm, claims)
+
+    def _run(self, algorithm: str, claims: Sequence[Claim]) -> None:
         if algorithm in SOLVERS:
             self._sub_batches(claims)
         elif algorithm != "individual":
@@ -52,7 +57,7 @@ class Judgement:
             if claim not in self.valid:
                 self.fallbacks += algorithm != "individual"
                 P = combine(self._group, [(claim.u, self._group.generator), (claim.v, claim.Q)])
-                self._decide("individual", claim, scheme.holds(claim, P))
+                self._decide("individual", claim, self._scheme.holds(claim, P))
 
     def _choose(self, claims: Sequence[Claim]) -> str:
         """The rule says which equation may run. The rest is about speed."""
@@ -77,7 +82,8 @@ class Judgement:
 
     def _table(self, claims: Sequence[Claim]) -> None:
         G = self._group.generator
-        tables = {P: FixedBase(self._group, P) for P in {G, *(claim.Q for claim in claims)}}
+        with self._phase("tables"):
+            tables = {P: FixedBase(self._group, P) for P in {G, *(claim.Q for claim in claims)}}
         for claim in claims:
             P = self._law.add(tables[G].times(claim.u), tables[claim.Q].times(claim.v))
             self._decide("table", claim, self._scheme.holds(claim, P))
@@ -95,13 +101,11 @@ class Judgement:
         modulus = n * group.curve.h if group.edwards and not self._rule.doublings else n
         third, half = -(-n.bit_length() // 3), -(-n.bit_length() // 2)
         uses = Counter(claim.Q for claim in claims)
-        known = {
-            Q: group.clear_cofactor(Q, third) for Q in uses if uses[Q] >= _USES_FOR_KNOWN_MULTIPLE
-        }
-        generator = FixedBase(group, group.generator)
-        for claim in claims:
-            if (R := self._scheme.commitment(claim)) is None:
-                continue
+        recurring = (Q for Q in uses if uses[Q] >= _USES_FOR_KNOWN_MULTIPLE)
+        with self._phase("tables"):
+            known = {Q: group.clear_cofactor(Q, third) for Q in recurring}
+            generator = FixedBase(group, group.generator)
+        for claim, R in self._commitments(claims).items():
             rows = truncated_euclid(
                 modulus, claim.v, 2 ** (2 * third if claim.Q in known else half)
             )
@@ -132,7 +136,8 @@ class Judgement:
         return [(k % self._group.n, P) for P, k in scalars.items()]
 
     def _commitments(self, claims: Sequence[Claim]) -> Commitments:
-        return {claim: R for claim in claims if (R := self._scheme.commitment(claim))}
+        with self._phase("roots"):
+            return {claim: R for claim in claims if (R := self._scheme.commitment(claim))}
 
     def _one_equation(self, claims: Sequence[Claim]) -> None:
         self._equations("N'", self._commitments(claims), self._settings.sub_batch)
@@ -143,7 +148,8 @@ class Judgement:
             signed: Commitments = {}
             for part in _cut(claims, settings.sub_batch or _GROUP_SIZE):
                 if commitments := self._commitments(part):
-                    signed |= with_signs(group, commitments)
+                    with self._phase("signs"):
+                        signed |= with_signs(group, commitments)
             self._equations("two-pass", signed, 0)
             return
         commitments, count = self._commitments(claims), settings.randomizer_bits
@@ -151,9 +157,9 @@ class Judgement:
             subsets = [[1] * len(commitments)]
         else:
             subsets = random_subsets(count, len(commitments)) if count < len(commitments) else []
-        self._equations(
-            "two-pass", without_torsion(group, commitments, subsets), settings.sub_batch
-        )
+        with self._phase("torsion"):
+            commitments = without_torsion(group, commitments, subsets)
+        self._equations("two-pass", commitments, settings.sub_batch)
 
     def _equations(self, algorithm: str, commitments: Commitments, size: int) -> None:
         """N', on parts of `size` claims or on all. A part that fails is cut into smaller ones."""
@@ -164,9 +170,10 @@ class Judgement:
         )
         terms = {claim: (z[claim], law.negate(R)) for claim, R in commitments.items()}
         if method not in ("numeric", "none"):
-            terms = {
-                c: (1, R and multiply_point(group, R, k, method)) for c, (k, R) in terms.items()
-            }
+            with self._phase("randomizers"):
+                terms = {
+                    c: (1, R and multiply_point(group, R, k, method)) for c, (k, R) in terms.items()
+                }
 
         def fails(part: Sequence[Claim]) -> bool:
             error = combine(group, self._right_side(part, z) + [terms[claim] for claim in part])
@@ -179,28 +186,41 @@ class Judgement:
 
         failed: list[Sequence[Claim]] = [list(commitments)]
         for step in (size, *(step for step in _PART_SIZES if 4 * step <= size)):
-            failed = [part for suspect in failed for part in _cut(suspect, step) if fails(part)]
+            with self._phase("equations"):
+                failed = [part for suspect in failed for part in _cut(suspect, step) if fails(part)]
+
+    def _left_sides(self, z: dict[Claim, int]) -> dict[Claim, Any]:
+        """Each z R, with the cofactor cleared: as a point for N, and otherwise as an abscissa."""
+        scheme, group, method = self._scheme, self._group, self._settings.randomizer
+        whole = self._settings.algorithm == "N"
+        left: dict[Claim, Any] = {}
+        for claim, k in z.items():
+            with self._phase("roots"):
+                candidates = scheme.candidates(claim)
+                if len(candidates) != 1 or (x := scheme.cleared(candidates[0])) is None:
+                    continue
+                R = group.lift(x) if whole or method == "numeric" else None
+            with self._phase("randomizers"):
+                if method == "none":
+                    left[claim] = R or x
+                elif R:
+                    multiple = multiply_point(group, R, k, method)
+                    left[claim] = multiple if whole else group.abscissa(multiple)
+                else:
+                    left[claim] = multiply_abscissa(group, x, k, method, True)
+        return left
 
     def _sub_batches(self, claims: Sequence[Claim]) -> None:
-        scheme, algorithm, method = (
-            self._scheme,
-            self._settings.algorithm,
-            self._settings.randomizer,
-        )
-        z, left = self._randomizers(claims), {}
-        for claim in claims:
-            candidates = scheme.candidates(claim)
-            if len(candidates) == 1 and (x := scheme.cleared(candidates[0])) is not None:
-                left[claim] = (
-                    x
-                    if method == "none"
-                    else multiply_abscissa(self._group, x, z[claim], method, True)
-                )
+        group, algorithm = self._group, self._settings.algorithm
+        z = self._randomizers(claims)
+        left = self._left_sides(z)
         for part in _cut(list(left), self._settings.sub_batch):
-            target = self._cleared(combine(self._group, self._right_side(part, z)))
+            with self._phase("equations"):
+                target = self._cleared(combine(group, self._right_side(part, z)))
             self.equations += 1
             try:
-                accepted = SOLVERS[algorithm](self._group, [left[claim] for claim in part], target)
+                with self._phase("signs"):
+                    accepted = SOLVERS[algorithm](group, [left[claim] for claim in part], target)
             except ZeroDivisionError:
                 accepted = False
             for claim in part if accepted else ():

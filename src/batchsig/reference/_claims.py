@@ -47,6 +47,8 @@ class Scheme(ABC):
 
     def cleared(self, abscissa: Element) -> Element | None:
         """The abscissa with the cofactor cleared, found without a square root."""
+        if not self.rule.doublings:
+            return abscissa
         ratio = (abscissa, self.group.field(1))
         for _ in range(self.rule.doublings):
             ratio = double_ratio(self.group, ratio)

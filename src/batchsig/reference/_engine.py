@@ -1,6 +1,7 @@
 """The reference's side of the `Engine` contract. It keeps nothing between calls."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from functools import cache
 from itertools import repeat
 from typing import TypeVar, cast
@@ -13,12 +14,16 @@ from batchsig.reference._agreement import shared_xs
 from batchsig.reference._algorithms import Judgement
 from batchsig.reference._claims import Claim, Invalid, Scheme
 from batchsig.reference._ecdsa import Ecdsa
+from batchsig.reference._field import Field
 from batchsig.reference._group import Group
 from batchsig.reference._laws import Point
 from batchsig.reference._multiply import combine
 from batchsig.reference._schnorr import Bip340, Ed25519
 
 _T = TypeVar("_T")
+
+# Where this is set, each new engine appends its field, whose counts can then be read.
+FIELDS = ContextVar[list[Field]]("FIELDS")
 
 _FAMILIES: dict[str, Callable[[Group, Settings], Scheme]] = {
     "ecdsa": Ecdsa,
@@ -41,6 +46,7 @@ class ReferenceEngine:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.group = Group(settings.curve)
+        FIELDS.get([]).append(self.group.field)
         self._scheme = _FAMILIES[choice("family", settings.family, _FAMILIES)](self.group, settings)
         choice("randomizer", settings.randomizer, ["numeric", "seminumeric", "ladder", "none"])
         if needs := self._scheme.rule.unmet_needs(settings.algorithm, settings.curve):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from itertools import count
 
@@ -60,6 +61,22 @@ class Element:
         self.field.counts["I"] += 1
         return Element(self.field, self.field.invert(self.value))
 
+    def __pow__(self, exponent: int) -> Element:
+        """By sliding windows of four bits, for an exponent of at least 0."""
+        if not exponent:
+            return self.field(1)
+        odd_powers, step = [self], self.square()
+        while len(odd_powers) < 8:
+            odd_powers.append(odd_powers[-1] * step)
+        first, *rest = re.findall("1..1|1.1|11|.", f"{exponent:b}")
+        power = odd_powers[int(first, 2) // 2]
+        for window in rest:
+            for _ in window:
+                power = power.square()
+            if window != "0":
+                power *= odd_powers[int(window, 2) // 2]
+        return power
+
     def __truediv__(self, other: Element) -> Element:
         return self * other.inverse()
 
@@ -80,12 +97,16 @@ class Element:
 
 
 class Field(ABC):
-    """Call it with an integer for an element. `counts` holds the M, S and I done so far."""
+    """Call it with an integer for an element. `counts` holds the M, S and I done so far.
+
+    Those done within a `phase` are in `phases` instead, under the innermost one's name.
+    """
 
     def __init__(self, modulus: int, characteristic: int) -> None:
         self.modulus = modulus
         self.characteristic = characteristic
         self.counts = Counter[str]()
+        self.phases = defaultdict[str, Counter[str]](Counter)
 
     @abstractmethod
     def __call__(self, value: int) -> Element: ...
@@ -102,19 +123,32 @@ class Field(ABC):
 
     @abstractmethod
     def has_root(self, f: Element) -> bool:
-        """Whether z^2 = f, or on a binary field z^2 + z = f, has a solution."""
+        """Whether z^2 = f, or on a binary field z^2 + z = f, has a solution.
+
+        Nothing is counted: a Legendre symbol or a trace can be had without multiplying elements.
+        """
 
     @abstractmethod
+    def _root(self, f: Element) -> Element: ...
+
     def root(self, f: Element) -> Element:
         """One such solution, which must exist."""
+        with self.phase("roots"):
+            return self._root(f)
+
+    def phase(self, name: str) -> AbstractContextManager[None]:
+        return self._counting_in(self.phases[name])
+
+    def uncounted(self) -> AbstractContextManager[None]:
+        return self._counting_in(Counter())
 
     @contextmanager
-    def uncounted(self) -> Iterator[None]:
-        counts, self.counts = self.counts, Counter()
+    def _counting_in(self, counts: Counter[str]) -> Iterator[None]:
+        outer, self.counts = self.counts, counts
         try:
             yield
         finally:
-            self.counts = counts
+            self.counts = outer
 
 
 class PrimeField(Field):
@@ -142,18 +176,21 @@ class PrimeField(Field):
     def has_root(self, f: Element) -> bool:
         return pow(f.value, self.modulus // 2, self.modulus) != self.modulus - 1
 
-    def root(self, f: Element) -> Element:
-        p = self.modulus
+    def _root(self, f: Element) -> Element:
+        p = self.characteristic
         if p % 4 == 3 or not f:
-            return self(pow(f.value, (p + 1) // 4, p))
+            return f ** ((p + 1) // 4)
+        if p % 8 == 5:  # Atkin: i = 2 f w^2 is a root of -1, and so (i - 1)^2 = -2 i.
+            w = (2 * f) ** (p // 8)
+            return f * w * (2 * f * w.square() - 1)
         # Cipolla: (t + w)^((p + 1)/2), where w^2 = t^2 - f is no square.
         t = next(t for t in count() if not self.has_root(t * t - f))
-        ww, x, y = (t * t - f).value, 1, 0
+        ww, x, y = t * t - f, self(1), self(0)
         for bit in f"{(p + 1) // 2:b}":
-            x, y = (x * x + y * y * ww) % p, 2 * x * y % p
+            x, y = x.square() + y.square() * ww, 2 * x * y
             if bit == "1":
-                x, y = (x * t + y * ww) % p, (x + y * t) % p
-        return self(x)
+                x, y = x * t + y * ww, x + y * t
+        return x
 
 
 class BinaryField(Field):
@@ -215,9 +252,9 @@ class BinaryField(Field):
     def has_root(self, f: Element) -> bool:
         return not self.trace(f)
 
-    def root(self, f: Element) -> Element:
+    def _root(self, f: Element) -> Element:
         """The half-trace."""
-        z = f.value
+        z = f
         for _ in range(self.degree // 2):
-            z = self.square(self.square(z)) ^ f.value
-        return Element(self, z)
+            z = z.square().square() + f
+        return z

@@ -78,11 +78,15 @@ def combine(group: Group, terms: Iterable[tuple[int, Point]]) -> Point:
     """The sum of the terms k P. Where the curve has an endomorphism, P must be in the subgroup."""
     curve, law = group.curve, group.law
     if curve.is_koblitz:
-        parts = (by_frobenius(curve, law, square_coordinates, k, P) for k, P in terms)
+        parts = (
+            P if k == 1 else by_frobenius(curve, law, square_coordinates, k, P) for k, P in terms
+        )
         return reduce(law.add, parts, None)
-    expansions = []
+    expansions: list[Expansion] = []
     for k, P in terms:
-        if curve.endomorphism and P is not None:
+        if k == 1:
+            expansions.append(([1], {1: P}))
+        elif curve.endomorphism and P is not None:
             beta, eigenvalue = curve.endomorphism
             k1, k2 = glv_split(curve.n, eigenvalue, k)
             expansions += [by_naf(law, k1, P), by_naf(law, k2, (group.field(beta) * P[0], P[1]))]

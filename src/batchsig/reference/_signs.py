@@ -39,8 +39,8 @@ def find_signs(group: Group, points: Sequence[Point], target: Point) -> list[Poi
     return None
 
 
-def _search(group: Group, xs: Sequence[Element], target: Point) -> bool:
-    return find_signs(group, list(map(group.lift, xs)), target) is not None
+def _search(group: Group, points: Sequence[Point], target: Point) -> bool:
+    return find_signs(group, points, target) is not None
 
 
 def _summation(group: Group, xs: Sequence[Element], target: Point) -> bool:
@@ -126,7 +126,8 @@ def _linearize_halves(group: Group, xs: Sequence[Element], target: Point) -> boo
     return _are_roots(right_ring, roots) and _confirm(left_ring, left, values, middle)
 
 
-SOLVERS: dict[str, Callable[[Group, Sequence[Element], Point], bool]] = {
+# N is given whole points, and the others abscissas.
+SOLVERS: dict[str, Callable[[Group, Sequence[Any], Point], bool]] = {
     "N": _search,
     "S1": _linearize,
     "S1'": _linearize_halves,
