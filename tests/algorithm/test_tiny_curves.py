@@ -42,6 +42,7 @@ class Tiny:
         return 2 * (R[0] // self.n) + self.oracle.sign(R)
 
     def verifier(self, signature_format="raw", **options):
+        options["insecure"] = True
         return BatchVerifier(
             self.curve, hash="prehashed", signature_format=signature_format, **options
         )

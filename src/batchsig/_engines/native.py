@@ -1,7 +1,7 @@
 """Adapts the compiled core to the contracts `Engine` and `Arithmetic`."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from typing import cast
 
 from batchsig._compiled import core
@@ -12,7 +12,7 @@ from batchsig._schemes.settings import Settings
 from batchsig._verdicts.faults import AgreementFailure, Fault, Subject
 
 
-@cache
+@lru_cache(maxsize=128)  # There is no end to custom curves.
 def context(curve: Curve, backend: str, one_lane: bool = False) -> core.Context:
     """The curve's kernels and its generator's table, which all verifiers share."""
     return core.Context(

@@ -21,7 +21,7 @@ from batchsig._keys.containers import (
 from batchsig._keys.objects import is_key_object, read_key_object
 from batchsig._keys.spki import is_der, read_spki
 from batchsig._schemes.options import resolve
-from batchsig._schemes.table import Scheme, find_scheme
+from batchsig._schemes.table import Scheme, SchemeLike, find_scheme
 from batchsig._verdicts.explanations import explain_key_text
 from batchsig._verdicts.faults import Fault
 from batchsig._verdicts.keys import KeyFlaw, MalformedKeyError
@@ -53,7 +53,7 @@ class PublicKey:
 
     __slots__ = ("_encoded", "_scheme")
 
-    def __init__(self, scheme: str, key: KeyLike) -> None:
+    def __init__(self, scheme: SchemeLike, key: KeyLike) -> None:
         self._scheme = find_scheme(scheme)
         encoded = read_key(self._scheme, key, "key")
         if encoded is None:
@@ -66,9 +66,9 @@ class PublicKey:
         self._encoded: bytes = encoded if is_whole else b"\x04" + encoded
 
     @property
-    def scheme(self) -> str:
-        """The canonical name of the key's scheme; that of the curve, for ECDSA."""
-        return self._scheme.key_kind
+    def scheme(self) -> SchemeLike:
+        """The canonical name of the key's scheme; for ECDSA its curve's, or the `hazmat.Curve`."""
+        return self._scheme.argument(self._scheme.key_kind)
 
     def __bytes__(self) -> bytes:
         """The SEC1 point, compressed if it was given so; 32 bytes for Ed25519 and BIP340."""
@@ -82,7 +82,7 @@ class PublicKey:
     def __hash__(self) -> int:
         return hash(self._encoded)
 
-    def __reduce__(self) -> tuple[type["PublicKey"], tuple[str, bytes]]:
+    def __reduce__(self) -> tuple[type["PublicKey"], tuple[SchemeLike, bytes]]:
         return PublicKey, (self.scheme, self._encoded)
 
     def __repr__(self) -> str:
@@ -91,7 +91,8 @@ class PublicKey:
 
 @cache
 def _validator(scheme: Scheme) -> Engine:
-    return make_engine(resolve(scheme, policy=scheme.lenient_policy)[0], backends()[0])
+    settings, _ = resolve(scheme, algorithm="individual", policy=scheme.lenient_policy)
+    return make_engine(settings, backends()[0])
 
 
 def is_one_key(keys: object) -> bool:
@@ -153,7 +154,7 @@ def _unwrap(scheme: Scheme, key: KeyLike) -> bytes | None:
     if type(key) is bytes:
         return _from_bytes(scheme, key)
     if isinstance(key, PublicKey):
-        if key._scheme.key_kind == scheme.key_kind:
+        if key._scheme.key_kind == scheme.key_kind and key._scheme.curve is scheme.curve:
             return key._encoded
         return _from_named_point(scheme, (key._scheme.curve, key._encoded))
     if isinstance(key, str):
@@ -200,7 +201,7 @@ def _whole_cose_key(data: bytes) -> NamedPoint | None:
 
 def _from_named_point(scheme: Scheme, named: NamedPoint) -> bytes:
     curve, point = named
-    if curve.name != scheme.curve.name:
+    if curve != scheme.curve:
         raise MalformedKeyError(KeyFlaw.OTHER_CURVE, curve.name, scheme.curve.name)
     if len(point) not in scheme.point_lengths:
         raise MalformedKeyError(KeyFlaw.POINT_LENGTH, len(point), curve.name)

@@ -15,6 +15,7 @@ from batchsig._schemes.algorithms import (
     SIGN_SEARCHING,
     TWO_PASS_GROUP,
 )
+from batchsig._schemes.curves import Curve
 from batchsig._schemes.settings import Settings
 from batchsig._schemes.table import (
     COFACTORLESS_POLICIES,
@@ -72,7 +73,8 @@ def resolve(
         raise ValueError(cause)
 
     randomizer = choice("randomizer", randomizer, RANDOMIZERS)
-    if not _checks_equations(scheme, algorithm, signature_format, policy):
+    checks_equations = _checks_equations(scheme, algorithm, signature_format, policy)
+    if not checks_equations:
         _refuse_unused(
             word("{} checks no batch equation on these signatures", _algorithm(algorithm)),
             randomizer=None if randomizer == "auto" else randomizer,
@@ -84,6 +86,8 @@ def resolve(
     sub_batch = _sub_batch(algorithm, signature_format, sub_batch)
     lost_bits = sub_batch if algorithm in SIGN_SEARCHING else 0
     randomizer_bits = _randomizer_bits(randomizer, randomizer_bits, lost_bits, insecure)
+    if checks_equations and not insecure:
+        _check_order(scheme.curve, randomizer_bits, lost_bits)
 
     settings = Settings(
         scheme=scheme,
@@ -215,6 +219,33 @@ def _randomizer_bits(randomizer: str, bits: int | None, lost_bits: int, insecure
     return bits
 
 
+def _check_order(curve: Curve, bits: int, lost_bits: int) -> None:
+    """Randomizers stay below n, which must not weaken the default bound, or the one asked for."""
+    if curve.n >> min(bits, SECURITY_BITS + lost_bits) == 0:
+        raise ValueError(
+            word(
+                "the order of {} bounds a batch equation's false accept only by 2^{}; "
+                "use {}, which has no equation, or {}",
+                curve.name,
+                min(lost_bits + 1 - curve.n.bit_length(), 0),
+                _algorithm("individual"),
+                _IF_AN_EXPERIMENT,
+            )
+        )
+
+
+def check_recovery_byte(curve: Curve) -> None:
+    """The byte is 2 j + sign, for x(R) = r + j n. It must stay below 27, which stands for 0."""
+    if curve.field_size > 13 * curve.n:
+        raise ValueError(
+            word(
+                "the cofactor of {} is too large for a recovery byte to name R; use {}",
+                curve.name,
+                Option("signature_format", "point"),
+            )
+        )
+
+
 def _signature_format(scheme: Scheme, name: str | None) -> str:
     name = choice("signature_format", scheme.signature_format if name is None else name, FORMATS)
     _refuse_override(scheme, "signature_format", scheme.signature_format, name)
@@ -227,6 +258,8 @@ def _signature_format(scheme: Scheme, name: str | None) -> str:
                 scheme.name,
             )
         )
+    if name == "recoverable":
+        check_recovery_byte(scheme.curve)
     return name
 
 

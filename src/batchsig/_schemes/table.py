@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from batchsig._schemes.algorithms import ALGORITHMS, EQUATIONS, EVERYWHERE
 from batchsig._schemes.curves import CURVES, Curve
+
+# A scheme's name, or a `hazmat.Curve`, which stands for ECDSA on it.
+SchemeLike: TypeAlias = str | Curve
 
 
 class Format(NamedTuple):
@@ -73,6 +76,10 @@ class Scheme:
     # The papers may put this before the names of their batch algorithms.
     algorithm_prefix: str = ""
 
+    def argument(self, name: str) -> SchemeLike:
+        """One of this scheme's names; or its curve, if that is custom and so no name finds it."""
+        return name if CURVES.get(self.curve.name) is self.curve else self.curve
+
 
 @cache
 def _ecdsa(curve: Curve) -> Scheme:
@@ -84,9 +91,11 @@ def _ecdsa(curve: Curve) -> Scheme:
     if curve.model == "binary":
         algorithms = ALGORITHMS
     elif curve.h > 1:
-        algorithms = (*EVERYWHERE, "montgomery")
+        algorithms = (*EVERYWHERE, "montgomery") if curve.montgomery else EVERYWHERE
         unsound = "no batch equation is sound without a subgroup test for R, and none is cheap here"
         lacks = dict.fromkeys((*EQUATIONS, "two-pass"), unsound)
+        lacks["accelerated"] = "with a cofactor it needs a subgroup test for R"
+        lacks["montgomery"] = "no Montgomery form of the curve is known"
     else:
         algorithms = (*EVERYWHERE, *EQUATIONS, "accelerated", "two-pass")
         lacks = {"montgomery": "the curve has no Montgomery form"}
@@ -168,12 +177,13 @@ SCHEMES = (
 _BY_NAME = {name.lower(): scheme for scheme in SCHEMES for name in (scheme.name, *scheme.aliases)}
 
 
-def find_scheme(name: str | Curve) -> Scheme:
-    """Look a scheme up. An unknown `Curve` means ECDSA on it, so that tests can use tiny ones."""
+def find_scheme(name: SchemeLike) -> Scheme:
     if isinstance(name, Curve):
         return find_scheme(name.name) if CURVES.get(name.name) is name else _ecdsa(name)
     if not isinstance(name, str):
-        raise TypeError(f"scheme must be a name such as 'P-256', not {type(name).__name__}")
+        raise TypeError(
+            f"scheme must be a name such as 'P-256', or a hazmat.Curve, not {type(name).__name__}"
+        )
     if name.lower() not in _BY_NAME:
         known = ", ".join(scheme.name for scheme in SCHEMES)
         raise ValueError(f"unknown scheme {name!r}; choose one of {known}")

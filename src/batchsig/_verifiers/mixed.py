@@ -10,6 +10,7 @@ from batchsig._inputs.buffers import BytesLike
 from batchsig._inputs.cells import copy_cell
 from batchsig._inputs.columns import as_column, check_length, read_cells
 from batchsig._keys.public_key import KeyLike
+from batchsig._schemes.table import SchemeLike
 from batchsig._verdicts.ledger import Ledger
 from batchsig._verdicts.reasons import scheme_not_allowed
 from batchsig._verdicts.result import BatchResult, join_results
@@ -35,7 +36,10 @@ class MixedVerifier(BaseVerifier):
     _ITEM = ("label", "key", "message", "signature")
 
     def __init__(
-        self, allowed: Iterable[str] | Mapping[Any, BatchVerifier], *, threads: int | None = None
+        self,
+        allowed: Iterable[SchemeLike] | Mapping[Any, BatchVerifier],
+        *,
+        threads: int | None = None,
     ) -> None:
         super().__init__(threads)
         if isinstance(allowed, str | bytes) or not isinstance(allowed, Iterable):

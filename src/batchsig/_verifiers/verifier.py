@@ -12,8 +12,8 @@ from batchsig._engines.contract import Engine
 from batchsig._inputs.buffers import BytesLike, ByteStrings
 from batchsig._inputs.cells import read_bytes
 from batchsig._keys.public_key import KeyLike, is_bare
-from batchsig._schemes.options import resolve
-from batchsig._schemes.table import find_scheme
+from batchsig._schemes.options import check_recovery_byte, resolve
+from batchsig._schemes.table import SchemeLike, find_scheme
 from batchsig._verdicts.faults import Fault
 from batchsig._verdicts.result import BatchResult, join_results
 from batchsig._verifiers.base import BaseVerifier
@@ -37,13 +37,15 @@ class BatchVerifier(BaseVerifier):
 
     Args:
         scheme: An ECDSA curve such as "P-256", "secp256k1" or "K-283"; "Ed25519" or "EdDSA";
-            "BIP340"; or a name such as "ES256" or "ESP256", which also fixes the hash and format.
+            "BIP340"; a name such as "ES256" or "ESP256", which also fixes the hash and format; or
+            a `hazmat.Curve`.
         algorithm: "auto", "individual", "table", "N", "N'", "S1", "S1'", "S2", "S2'", "SP",
             "two-pass", "accelerated" or "montgomery".
         randomizer: How a batch equation multiplies each R by its random coefficient: "auto",
             "numeric", "seminumeric", "ladder" or "none".
         randomizer_bits: The coefficients' length. The default bounds a false accept by 2^-128.
-        insecure: Permit randomizer="none", and bounds weaker than 2^-64.
+        insecure: Permit randomizer="none", bounds weaker than 2^-64, and equations on a curve
+            whose order weakens the bound.
         sub_batch: The signatures in one equation; with "two-pass" on ECDSA, in one group.
         hash: ECDSA: a `hashlib` name, "keccak256", "sha256d" or "prehashed". The default is the
             SHA-2 function that fits the curve. Whoever chooses a "prehashed" digest can forge.
@@ -64,7 +66,7 @@ class BatchVerifier(BaseVerifier):
 
     def __init__(
         self,
-        scheme: str,
+        scheme: SchemeLike,
         *,
         algorithm: str = "auto",
         randomizer: str = "auto",
@@ -104,9 +106,9 @@ class BatchVerifier(BaseVerifier):
         _VERIFIERS.add(self)
 
     @property
-    def scheme(self) -> str:
-        """The scheme's canonical name."""
-        return self._scheme.name
+    def scheme(self) -> SchemeLike:
+        """The scheme's canonical name, or the `hazmat.Curve` that stands for one."""
+        return self._scheme.argument(self._scheme.name)
 
     def verify(
         self,
@@ -198,6 +200,7 @@ class BatchVerifier(BaseVerifier):
             raise ValueError(
                 f"add_recovery_ids is for ECDSA; {self.scheme} signatures name R as they are"
             )
+        check_recovery_byte(self._scheme.curve)
         parts = self._map(
             lambda cells: self._engine.add_recovery_ids(
                 cells.bare_keys(self._scheme), self._hashed(cells.messages), cells.signatures
@@ -226,7 +229,7 @@ class BatchVerifier(BaseVerifier):
         )
         return list(chain.from_iterable(parts))
 
-    def __reduce__(self) -> tuple[Callable[[str], "BatchVerifier"], tuple[str]]:
+    def __reduce__(self) -> tuple[Callable[[SchemeLike], "BatchVerifier"], tuple[SchemeLike]]:
         return partial(type(self), **self._options), (self.scheme,)
 
     def __repr__(self) -> str:

@@ -1,4 +1,4 @@
-"""The papers' building blocks, and key agreement. Misuse of these can break security."""
+"""The papers' building blocks, custom curves and key agreement. Misuse can break security."""
 
 from batchsig.hazmat._agreement import ecdh, ecdh_candidates, ecmqv, ecmqv_candidates
 from batchsig.hazmat._arithmetic import (
@@ -10,8 +10,10 @@ from batchsig.hazmat._arithmetic import (
     summation_polynomial,
     two_point_x,
 )
+from batchsig.hazmat._curve import Curve
 
 __all__ = [
+    "Curve",
     "accelerated_check",
     "ecdh",
     "ecdh_candidates",

@@ -16,8 +16,8 @@ from batchsig._engines.contract import Engine
 from batchsig._inputs.buffers import BytesLike, copy_bytes
 from batchsig._inputs.cells import read_bytes
 from batchsig._keys.public_key import KeyLike, explain_key, read_key
-from batchsig._schemes.options import Prehash, resolve
-from batchsig._schemes.table import Scheme, find_scheme
+from batchsig._schemes.options import SECURITY_BITS, Prehash, resolve
+from batchsig._schemes.table import Scheme, SchemeLike, find_scheme
 from batchsig._verdicts.faults import AgreementFailure, Fault, Subject
 from batchsig._verdicts.reasons import reason_for
 
@@ -28,7 +28,7 @@ _MOST_UNKNOWN_SIGNS = 4
 
 
 def ecdh(
-    curve: str,
+    curve: SchemeLike,
     private_key: PrivateKey,
     peer_key: KeyLike,
     *,
@@ -56,7 +56,7 @@ def ecdh(
 
 
 def ecmqv(
-    curve: str,
+    curve: SchemeLike,
     static_private: PrivateKey,
     ephemeral_private: PrivateKey,
     peer_static: KeyLike,
@@ -82,7 +82,7 @@ def ecmqv(
 
 
 def ecdh_candidates(
-    curve: str,
+    curve: SchemeLike,
     private_key: PrivateKey,
     peer_key: KeyLike,
     *,
@@ -102,7 +102,7 @@ def ecdh_candidates(
 
 
 def ecmqv_candidates(
-    curve: str,
+    curve: SchemeLike,
     static_private: PrivateKey,
     ephemeral_private: PrivateKey,
     peer_static: KeyLike,
@@ -136,6 +136,10 @@ def _engine(scheme: Scheme, hash_name: str | None, backend: str) -> tuple[Engine
         raise ValueError(
             f"key agreement needs an ECDSA curve of prime order, and {scheme.name} is none"
         )
+    if curve.n >> SECURITY_BITS == 0:
+        raise ValueError(
+            f"key agreement needs an order above 2^{SECURITY_BITS}; {curve.name}'s is not"
+        )
     if backend != "python":
         if backends() == ["python"]:
             raise RuntimeError(
@@ -155,7 +159,7 @@ def _engine(scheme: Scheme, hash_name: str | None, backend: str) -> tuple[Engine
 class _Agreement:
     def __init__(
         self,
-        curve: str,
+        curve: SchemeLike,
         private_keys: dict[str, PrivateKey],
         public_keys: dict[str, KeyLike],
         certificates: Iterable[Certificate] | None,

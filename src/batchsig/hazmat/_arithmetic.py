@@ -8,14 +8,15 @@ from collections.abc import Iterable
 
 from batchsig._engines.choice import choose_backend, make_arithmetic
 from batchsig._schemes.arithmetic import Point
+from batchsig._schemes.table import SchemeLike
 from batchsig.reference._blocks import Blocks
 
 
-def _blocks(curve: str, backend: str) -> Blocks:
+def _blocks(curve: SchemeLike, backend: str) -> Blocks:
     return Blocks(curve, make_arithmetic(Blocks.curve_named(curve), choose_backend(backend)))
 
 
-def summation_polynomial(curve: str, xs: Iterable[int], *, backend: str = "auto") -> int:
+def summation_polynomial(curve: SchemeLike, xs: Iterable[int], *, backend: str = "auto") -> int:
     """Semaev's f_m at 2 to 16 values.
 
     It is 0 exactly when points with these x, on the curve or over an extension of its field, sum to
@@ -24,7 +25,9 @@ def summation_polynomial(curve: str, xs: Iterable[int], *, backend: str = "auto"
     return _blocks(curve, backend).summation_polynomial(xs)
 
 
-def resultant(curve: str, f: Iterable[int], g: Iterable[int], *, backend: str = "auto") -> int:
+def resultant(
+    curve: SchemeLike, f: Iterable[int], g: Iterable[int], *, backend: str = "auto"
+) -> int:
     """The resultant over the curve's field. Coefficients run from the constant term up.
 
     The degrees are the formal ones, len(f) - 1 and len(g) - 1, even if a leading coefficient is 0.
@@ -33,7 +36,7 @@ def resultant(curve: str, f: Iterable[int], g: Iterable[int], *, backend: str = 
 
 
 def multiply_x(
-    curve: str, x: int, k: int, *, method: str = "ladder", backend: str = "auto"
+    curve: SchemeLike, x: int, k: int, *, method: str = "ladder", backend: str = "auto"
 ) -> int | None:
     """x(k R) from x(R), or None for the point at infinity.
 
@@ -43,7 +46,9 @@ def multiply_x(
     return _blocks(curve, backend).multiply_x(x, k, method)
 
 
-def seminumeric(curve: str, x: int, k: int, *, backend: str = "auto") -> tuple[int, int] | None:
+def seminumeric(
+    curve: SchemeLike, x: int, k: int, *, backend: str = "auto"
+) -> tuple[int, int] | None:
     """The pair (h, c) that gives k R for R = (x, y), whichever y that is; None for infinity.
 
     k R is (h, c y) on a prime curve, and (h, c + h y/x) on a binary one. On Ed25519, for the point
@@ -52,13 +57,18 @@ def seminumeric(curve: str, x: int, k: int, *, backend: str = "auto") -> tuple[i
     return _blocks(curve, backend).seminumeric(x, k)
 
 
-def half_size_split(curve: str, v: int, *, backend: str = "auto") -> tuple[int, int]:
+def half_size_split(curve: SchemeLike, v: int, *, backend: str = "auto") -> tuple[int, int]:
     """(lambda, mu) with lambda = mu v modulo n, 0 < lambda < sqrt(n) and 0 < |mu| < sqrt(n)."""
     return _blocks(curve, backend).half_size_split(v)
 
 
 def accelerated_check(
-    curve: str, u: int, terms: Iterable[tuple[int, Point]], R: Point | int, *, backend: str = "auto"
+    curve: SchemeLike,
+    u: int,
+    terms: Iterable[tuple[int, Point]],
+    R: Point | int,
+    *,
+    backend: str = "auto",
 ) -> bool:
     """Whether R = u G + v1 Q1 + ... + vd Qd, with d/(d + 1) of the usual doublings.
 
@@ -70,7 +80,7 @@ def accelerated_check(
 
 
 def two_point_x(
-    curve: str,
+    curve: SchemeLike,
     k: int,
     P: Point,
     l: int,

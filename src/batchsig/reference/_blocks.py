@@ -7,7 +7,7 @@ from typing import cast
 from batchsig._arguments import check_integer, choice
 from batchsig._schemes.arithmetic import TWO_POINT_METHODS, Arithmetic, Point
 from batchsig._schemes.curves import AKISHITA, CURVES, Curve
-from batchsig._schemes.table import find_scheme
+from batchsig._schemes.table import SchemeLike, find_scheme
 from batchsig.reference._arithmetic import to_integers
 from batchsig.reference._group import Group
 from batchsig.reference._lattice import lattice_split
@@ -22,14 +22,14 @@ _MOST_UNKNOWN_POINTS = 8
 
 
 class Blocks:
-    def __init__(self, name: str, arithmetic: Arithmetic) -> None:
+    def __init__(self, name: SchemeLike, arithmetic: Arithmetic) -> None:
         self._curve = self.curve_named(name)
         self._arithmetic = arithmetic
-        self._name = name
+        self._name = name if isinstance(name, str) else name.name
         self._montgomery = isinstance(name, str) and name.lower() in _MONTGOMERY
 
     @staticmethod
-    def curve_named(name: str) -> Curve:
+    def curve_named(name: SchemeLike) -> Curve:
         if isinstance(name, str) and name.lower() in _MONTGOMERY:
             return _MONTGOMERY[name.lower()]
         return find_scheme(name).curve

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from batchsig._arguments import check_integer, choice
 from batchsig._schemes.arithmetic import Point
+from batchsig._schemes.table import SchemeLike
 from batchsig.reference._arithmetic import ReferenceArithmetic, to_integers
 from batchsig.reference._blocks import Blocks
 from batchsig.reference._field import Element
@@ -27,7 +28,7 @@ class CountingCurve:
     `name` is any curve that `batchsig.hazmat` takes. Points are pairs of integers.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: SchemeLike) -> None:
         self._arithmetic = ReferenceArithmetic(Blocks.curve_named(name))
         self._blocks = Blocks(name, self._arithmetic)
         self._group = self._arithmetic.group

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from batchsig._arguments import check_flag, check_integer
 from batchsig._engines.choice import multiply_generator
 from batchsig._schemes.options import resolve
-from batchsig._schemes.table import find_scheme
+from batchsig._schemes.table import SchemeLike, find_scheme
 from batchsig.testing._signing import Item, encode_key, sign
 
 _STEP = 16_384  # Items signed at a time, which bounds the integers held at once.
@@ -23,7 +23,7 @@ class Batch(NamedTuple):
 
 
 def make_batch(
-    scheme: str,
+    scheme: SchemeLike,
     n: int,
     *,
     signers: int | None = None,
@@ -46,7 +46,9 @@ def make_batch(
         compressed: ECDSA: give the keys in compressed form.
     """
     found = find_scheme(scheme)
-    settings, prehash = resolve(found, hash=hash, signature_format=signature_format, low_s=low_s)
+    settings, prehash = resolve(
+        found, algorithm="individual", hash=hash, signature_format=signature_format, low_s=low_s
+    )
     curve = found.curve
     check_integer("n", n, least=0)
     check_flag("compressed", compressed)
@@ -85,7 +87,7 @@ def make_batch(
             )
             for i in range(start, min(start + _STEP, n))
         ]
-        batch.signatures.extend(sign(settings, items))
+        batch.signatures.extend(sign(settings, items, random))
     return batch
 
 

@@ -1,9 +1,10 @@
 """Signs with given nonces, in variable time. NOT FOR REAL KEYS."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate
+from random import Random
 from typing import NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.utils import encode_dss_signature
@@ -30,13 +31,18 @@ def encode_key(settings: Settings, point: Point, compressed: bool) -> bytes:
     return _sec1(settings.curve, point, compressed)
 
 
-def sign(settings: Settings, items: Sequence[Item]) -> Iterator[bytes]:
-    n = settings.curve.n
+def sign(settings: Settings, items: Sequence[Item], random: Random) -> list[bytes]:
+    """`random` replaces a nonce that is unfit, as happens on a small curve."""
+    curve, n = settings.curve, settings.curve.n
     nonces = [item.nonce for item in items]
-    points = multiply_generator(settings.curve, nonces)
+    points = multiply_generator(curve, nonces)
     if schnorr := _SCHNORR.get(settings.family):
-        return map(partial(schnorr.sign, n), items, points)
-    return map(partial(_sign_ecdsa, settings), items, points, _invert_all(nonces, n))
+        return list(map(partial(schnorr.sign, n), items, points))
+    signatures = map(partial(_sign_ecdsa, settings), items, points, _invert_all(nonces, n))
+    return [
+        signature or sign(settings, [item._replace(nonce=random.randrange(1, n))], random)[0]
+        for item, signature in zip(items, signatures, strict=True)
+    ]
 
 
 def _sign_ed25519(n: int, item: Item, R: Point) -> bytes:
@@ -52,7 +58,8 @@ def _sign_bip340(n: int, item: Item, R: Point) -> bytes:
     return r + ((k + e * item.private_key + item.error) % n).to_bytes(32)
 
 
-def _sign_ecdsa(settings: Settings, item: Item, R: Point, nonce_inverse: int) -> bytes:
+def _sign_ecdsa(settings: Settings, item: Item, R: Point, nonce_inverse: int) -> bytes | None:
+    """None if r or s is 0, or if the signature is valid in spite of its error."""
     curve = settings.curve
     n, width = curve.n, curve.order_bytes
     digest = _digest(settings.hash, item.message)
@@ -60,6 +67,12 @@ def _sign_ecdsa(settings: Settings, item: Item, R: Point, nonce_inverse: int) ->
     x, y = R
     j, r = divmod(x, n)
     s = nonce_inverse * (e + r * item.private_key + item.error) % n
+    if not (r and s):
+        return None
+    if item.error and (k := (e + r * item.private_key) * pow(s, -1, n) % n):
+        [(computed, _)] = multiply_generator(curve, [k])
+        if computed % n == r:
+            return None
     if settings.low_s and s > n // 2:
         s, R = n - s, (x, x ^ y if curve.model == "binary" else curve.modulus - y)
 

@@ -9,13 +9,14 @@ except ImportError as error:
         "batchsig.testing.strategies needs Hypothesis: pip install 'batchsig[hypothesis]'"
     ) from error
 
+from batchsig._schemes.table import SchemeLike
 from batchsig.testing._batch import Batch, make_batch
 
 __all__ = ["batches", "mutations"]
 
 
 def batches(
-    scheme: str, *, min_size: int = 1, max_size: int = 20, **options: Any
+    scheme: SchemeLike, *, min_size: int = 1, max_size: int = 20, **options: Any
 ) -> st.SearchStrategy[Batch]:
     """Batches from one signer or many, with none, some or all of the signatures spoiled.
 
