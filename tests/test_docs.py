@@ -19,11 +19,11 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
-def test_examples(page):
+def test_examples(page, tmp_path):
     blocks = examples(page)
     if page.name == "recipes.md":  # Each of these stands alone.
         blocks = [f"exec({block!r}, {{}})" for block in blocks]
-    subprocess.run([sys.executable, "-c", "\n".join(blocks)], check=True)
+    subprocess.run([sys.executable, "-c", "\n".join(blocks)], check=True, cwd=tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

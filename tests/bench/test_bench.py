@@ -3,11 +3,16 @@
 import csv
 import io
 import json
+import re
+from types import SimpleNamespace
 
 import pytest
 from support.command import run
 
-from batchsig.bench import _plot, _sweep, sweep
+from batchsig import BatchVerifier
+from batchsig.bench import _figure, _sweep, plot, sweep
+from batchsig.hazmat import Curve
+from batchsig.testing import make_batch
 
 QUICK = ["bench", "--schemes", "P-256", "--rounds", "1", "--sizes", "4,8"]
 
@@ -57,7 +62,7 @@ def test_a_baseline_is_measured_once_and_drawn(lists):
         *[("SP", None)] * 2,
     ]
     assert turns[-1] == (3, 3)
-    (axes,) = _plot.draw(rows).axes
+    (axes,) = _figure.draw(rows).axes
     labels = [line.get_label() for line in axes.lines] + [
         t.get_text() for t in axes.get_yticklabels()
     ]
@@ -98,6 +103,87 @@ def test_a_wrong_verdict_stops_the_sweep(monkeypatch):
     )
     with pytest.raises(RuntimeError, match="wrong verdicts"):
         sweep(["P-256"], sizes=[1])
+
+
+def honest(scheme, *columns):
+    return iter(BatchVerifier(scheme, algorithm="table").verify(*columns))
+
+
+def test_each_round_visits_every_combination_and_the_spread_is_kept(monkeypatch):
+    clock, calls, seconds = SimpleNamespace(now=0), [], iter([2, 20, 1, 30, 6, 10])
+    monkeypatch.setattr(_sweep, "time", SimpleNamespace(perf_counter=lambda: clock.now))
+
+    def contender(_scheme, keys, _messages, signatures):
+        calls.append(list(signatures))
+        clock.now += next(seconds)
+        signatures.clear()
+        return [True] * len(keys)
+
+    options = {"algorithms": ["S0"], "contenders": {"mine": contender}}
+    rows = sweep(["P-256"], sizes=[1, 2], seed=7, rounds=3, **options)[1::2]
+    assert calls == [make_batch("P-256", size, seed=7).signatures for size in (1, 2)] * 3
+    assert [(r["us_per_signature"], r["us_median"], r["us_worst"]) for r in rows] == [
+        (1e6, 2e6, 6e6),
+        (5e6, 10e6, 15e6),
+    ]
+
+
+def test_contenders_on_a_custom_curve():
+    curve = Curve("mine", p=43, a=0, b=7, generator=(2, 12), order=31)
+    answers = iter([[False, False]])
+    contenders = {
+        "honest": honest,
+        "credulous": lambda _scheme, keys, *_: [True] * len(keys),
+        "short": lambda *_: [],
+        "tiring": lambda *_: next(answers),
+    }
+    options = {"algorithms": ["individual"], "sizes": [2], "invalid": [2], "rounds": 2}
+    rows = json.loads(json.dumps(sweep([curve], contenders=contenders, **options)))
+    assert [(r["scheme"], r["algorithm"], r["us_worst"] is None) for r in rows] == [
+        ("mine", name, name not in ("individual", "honest")) for name in ["individual", *contenders]
+    ]
+    assert ["wrong verdicts" in row["error"] for row in rows[2:]] == [True, True, False]
+    assert "StopIteration" in rows[-1]["error"]
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "cause"),
+    [
+        ({"contenders": [honest]}, TypeError, "dict from names"),
+        ({"contenders": {"mine": 1}}, TypeError, "dict from names"),
+        ({"contenders": {1: honest}}, TypeError, "must be a str"),
+        ({"contenders": {"auto": honest}}, ValueError, "an algorithm and a contender"),
+        ({"seed": -1}, ValueError, "seed"),
+    ],
+)
+def test_misuse(options, error, cause):
+    with pytest.raises(error, match=cause):
+        sweep(["P-256"], **options)
+
+
+def test_curves_of_one_name_are_refused():
+    curves = [Curve("mine", p=43, a=0, b=7, generator=(2, y), order=31) for y in (12, 31)]
+    with pytest.raises(ValueError, match="one name"):
+        sweep(curves)
+
+
+@pytest.mark.parametrize("sizes", [[1], [1, 2]])
+def test_a_plot(sizes, tmp_path):
+    options = {"backends": ["portable"], "contenders": {"$^$": honest}, "rounds": 1}
+    rows = sweep(["P-256", "Ed25519"], sizes=sizes, **options)
+    for row, best in zip(rows, [1, 1000] * len(sizes) + [3, 4] * len(sizes), strict=True):
+        row.update(us_per_signature=best, us_worst=2 * best, machine="Some CPU")
+    figure = _figure.draw(rows)
+    assert re.search("(?s)P-256 on portable.*Some CPU", figure.get_supxlabel())
+    for axes, best in zip(figure.axes, [1, 3], strict=True):
+        assert (axes.xaxis, axes.yaxis)[len(sizes) - 1].get_scale() == "log"
+        bar = axes.containers[0].lines[2][0].get_segments()[0]
+        assert list(bar[:, len(sizes) - 1]) == [best, 2 * best]
+    plot(iter(rows), str(tmp_path / "a.svg"))
+    assert "<svg" in (tmp_path / "a.svg").read_text()
+    for bad_rows, name, cause in (rows, "a", "must end"), ([], "a.png", "nothing to plot"):
+        with pytest.raises(ValueError, match=cause):
+            plot(bad_rows, tmp_path / name)
 
 
 def test_a_string_is_not_a_list():

@@ -10,14 +10,11 @@ from typing import Any, TypeVar
 import click
 
 from batchsig._cli.terminal import Failure, as_flag, printable, progress
-from batchsig._extras import require
 from batchsig._wording import spell
-from batchsig.bench import _labels, _machine, sweep
+from batchsig.bench import _labels, _machine, _plot, sweep
 from batchsig.bench._sweep import SETTINGS, Row, refusal
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-
-_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def _list_option(
@@ -67,6 +64,7 @@ def _list_option(
     text="Such as zip215,sign-blind. [default: auto, which suits the algorithm]",
 )
 @click.option("--rounds", type=click.IntRange(min=1), default=5, show_default=True, help="Best of.")
+@click.option("--seed", type=click.IntRange(min=0), default=0, help="For the data. [default: 0]")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option(
@@ -74,7 +72,9 @@ def _list_option(
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Also draw the results, as PNG, SVG or PDF.",
 )
-def bench(rounds: int, as_csv: bool, as_json: bool, plot: Path | None, **lists: Any) -> None:
+def bench(
+    rounds: int, seed: int, as_csv: bool, as_json: bool, plot: Path | None, **lists: Any
+) -> None:
     """Time each combination of the settings, on one thread.
 
     A LIST has commas between its values. Every verdict is checked. A combination that does not
@@ -83,32 +83,22 @@ def bench(rounds: int, as_csv: bool, as_json: bool, plot: Path | None, **lists: 
     if as_csv and as_json:
         raise click.UsageError("pass --csv or --json, not both")
     if plot is not None:
-        _check_plot(plot)
+        try:  # Fail now, not after the measurements.
+            _plot.check_destination(plot, "--plot")
+        except (ModuleNotFoundError, ValueError) as error:
+            raise Failure(error) from None
     with progress() as show:
         rows = sweep(
             **{name: values for name, values in lists.items() if values},
             rounds=rounds,
+            seed=seed,
             progress=lambda done, total: show(done / total, f"{done} of {total} timings"),
         )
     (_print_csv if as_csv else _print_json if as_json else _print_table)(rows)
     if all(row["error"] for row in rows):
         raise Failure("none of these combinations exists")
     if plot is not None:
-        from batchsig.bench import _plot
-
-        _plot.save(rows, plot)
-
-
-def _check_plot(path: Path) -> None:
-    """Fail now, not after the measurements."""
-    try:
-        require("plot", "--plot")
-    except ModuleNotFoundError as error:
-        raise Failure(error) from None
-    if path.suffix.lower() not in _PLOT_SUFFIXES:
-        raise Failure(f"--plot {path}: the name must end with one of {', '.join(_PLOT_SUFFIXES)}")
-    if not path.parent.is_dir():
-        raise Failure(f"--plot {path}: there is no directory {path.parent}")
+        _plot.plot(rows, plot)
 
 
 def _print_json(rows: list[Row]) -> None:
@@ -141,11 +131,13 @@ def _print_table(rows: list[Row]) -> None:
         is_name = any(isinstance(row[name], str) for row in rows)
         table.add_column(name, justify="left" if is_name else "right")
     table.add_column("ran on")
-    table.add_column("us/signature", justify="right")
+    times = {"us_per_signature": "us/signature", "us_median": "median", "us_worst": "worst"}
+    for heading in times.values():
+        table.add_column(heading, justify="right")
     for row in rows:
         if row["error"] is None:
             cells = [_labels.value(row, name) for name in settings]
-            table.add_row(*cells, row["backend_used"], f"{row['us_per_signature']:,.2f}")
+            table.add_row(*cells, row["backend_used"], *(f"{row[name]:,.2f}" for name in times))
     if table.rows:
         Console(width=1000, markup=False).print(table)  # A narrow screen must cut no digit.
         print(f"\n{_machine.summary()}")

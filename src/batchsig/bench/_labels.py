@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from batchsig.bench._sweep import SETTINGS, Row, without_effect
+from batchsig.bench._sweep import SETTINGS, Row, is_contender, without_effect
 
 
 def varying(rows: Sequence[Row]) -> list[str]:
     """The scheme if there are several, and the settings that differ within one."""
-    schemes = {row["scheme"] for row in rows}
-    return ["scheme"] * (len(schemes) > 1) + [
-        name
-        for name in SETTINGS
-        if len({(row["scheme"], row[name]) for row in rows}) > len(schemes)
-    ]
+    names = ["scheme"] if len({row["scheme"] for row in rows}) > 1 else []
+    for name in SETTINGS:
+        pairs = {(r["scheme"], r[name]) for r in rows if not (is_contender(r) and _lacks(r, name))}
+        if len(pairs) > len(dict(pairs)):
+            names.append(name)
+    return names
 
 
 def _lacks(row: Row, name: str) -> bool:

@@ -1,22 +1,25 @@
 """`sweep`: the grid of settings, and the timing of each point on it."""
 
-import math
+import statistics
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, partial
 from itertools import product
 from typing import Any, TypeAlias
 
 from batchsig._arguments import check_integer
-from batchsig._schemes.algorithms import EQUATIONS, SIGN_BLIND
+from batchsig._schemes.algorithms import ALGORITHMS, EQUATIONS, SIGN_BLIND
+from batchsig._schemes.curves import Curve
 from batchsig._schemes.options import canonical_algorithm
-from batchsig._schemes.table import FORMATS, Scheme, find_scheme
+from batchsig._schemes.table import FORMATS, Scheme, SchemeLike, find_scheme
 from batchsig._verifiers.verifier import BatchVerifier
+from batchsig.bench import _machine
 from batchsig.testing import Batch, make_batch
 
 Row: TypeAlias = dict[str, Any]
+Contender: TypeAlias = Callable[[Any, list[bytes], list[bytes], list[bytes]], Iterable[object]]
+_Verify: TypeAlias = Callable[[list[bytes], list[bytes], list[bytes]], Any]
 
 # A row's settings: those of the data, then those of the verifier.
 _DATA = ("scheme", "size", "signers", "invalid")
@@ -33,13 +36,27 @@ _COLUMNS = (
     "equations",
     "fallbacks",
     "error",
+    "us_median",
+    "us_worst",
+    "seed",
+    "machine",
 )
+_WITHOUT_EQUATIONS = set(ALGORITHMS) - {"auto", "two-pass", *EQUATIONS}
 
-_ROUND_SECONDS = 0.02  # A shorter call is timed again and again, to fill each round.
+_TIMES: dict[str, Callable[[list[float]], float]] = {
+    "us_per_signature": min,
+    "us_median": statistics.median,
+    "us_worst": max,
+}
+_TURN_SECONDS = 0.02  # A shorter call is timed again and again, and its best time is the turn's.
+_WRONG_VERDICTS = (
+    "wrong verdicts on make_batch({scheme!r}, {size}, signers={signers}, invalid={invalid}, "
+    "seed={seed}, signature_format={signature_format!r})"
+)
 
 
 def sweep(
-    schemes: Iterable[str],
+    schemes: Iterable[SchemeLike],
     *,
     algorithms: Iterable[str] = ("auto",),
     randomizers: Iterable[str] = ("auto",),
@@ -51,6 +68,8 @@ def sweep(
     backends: Iterable[str] = ("auto",),
     signature_formats: Iterable[str | None] = (None,),
     policies: Iterable[str | None] = (None,),
+    contenders: Mapping[str, Contender] | None = None,
+    seed: int = 0,
     rounds: int = 5,
     progress: Callable[[int, int], object] | None = None,
 ) -> list[Row]:
@@ -65,58 +84,75 @@ def sweep(
         sizes: The signatures in a batch.
         signers: The keys in a batch. None gives each signature its own.
         invalid: The spoiled signatures in a batch.
-        rounds: Combinations on the same data take this many turns each; the best time counts.
+        contenders: Other verifiers, each under a name that becomes its rows' `algorithm`. One
+            takes (scheme, keys, messages, signatures), in each format, and returns the verdicts.
+        seed: For `make_batch`. Randomizers are always drawn afresh.
+        rounds: In each, every combination takes one turn, so a slow spell falls on all alike.
         progress: Called with the turns done and their total, after each.
 
     Returns:
-        A dict for each combination, with its settings and `us_per_signature`. For a combination
-        that does not exist that is None, and `error` says why.
+        A dict for each combination, with its settings. `us_per_signature`, `us_median` and
+        `us_worst` are from its best, median and worst turns. They are None, and `error` says why,
+        if the combination does not exist, or if a contender raised or gave a wrong verdict.
 
     Raises:
-        RuntimeError: A verdict was wrong.
+        RuntimeError: One of batchsig's verdicts was wrong.
     """
     check_integer("rounds", rounds, least=1)
+    common = {"seed": check_integer("seed", seed, least=0), "machine": _machine.summary()}
+    contenders = _contenders({} if contenders is None else contenders)
     data = product(
-        _names("schemes", schemes),
+        _schemes(schemes),
         _counts("sizes", sizes, least=1),
         _counts("signers", signers, least=1, optional=True),
         _counts("invalid", invalid, least=0),
     )
-    methods = list(
-        product(
-            _names("algorithms", algorithms),
+    formats = _names("signature_formats", signature_formats, optional=True)
+    algorithms = _names("algorithms", algorithms)
+    if shared := contenders.keys() & algorithms:
+        raise ValueError(f"{shared.pop()!r} names an algorithm and a contender; rename the second")
+    methods = [
+        *product(
+            algorithms,
             _names("randomizers", randomizers),
             _counts("randomizer_bits", randomizer_bits, least=1, optional=True),
             _counts("sub_batches", sub_batches, least=1, optional=True),
             _names("backends", backends),
-            _names("signature_formats", signature_formats, optional=True),
+            formats,
             _names("policies", policies, optional=True),
-        )
-    )
-    groups = [_distinct(_row(d + m) for m in methods) for d in data]
-    done, total = 0, sum(map(len, groups)) * rounds
-    for group in groups:
-        batch_in = cache(partial(_batch, group[0]))
-        trials = [_prepare(row, batch_in) for row in group]
-        for trial in trials * rounds:
-            if trial:
-                trial.take_turn()
-            done += 1
-            if progress:
-                progress(done, total)
-    return [row for group in groups for row in group]
+        ),
+        *product(contenders, [None], [None], [None], [None], formats, [None]),
+    ]
+    rows, trials = [], []
+    for scheme, *rest in data:
+        group = _distinct(_row(scheme, (*rest, *method)) | common for method in methods)
+        batch_in = cache(partial(_batch, scheme, group[0]))
+        for row in group:
+            try:
+                trials.append(_Trial(scheme, row, batch_in, contenders.get(row["algorithm"])))
+            except ValueError as error:
+                row["error"] = str(error)
+        rows += group
+    for done, trial in enumerate(trials * rounds, 1):
+        if trial.row["error"] is None:
+            trial.take_turn()
+        if progress:
+            progress(done, len(trials) * rounds)
+    return rows
 
 
-def _row(values: tuple[Any, ...]) -> Row:
+def _row(scheme: SchemeLike, values: tuple[Any, ...]) -> Row:
     """The settings as they will be used, so that combinations which come to the same are equal."""
-    row: Row = dict.fromkeys(_COLUMNS) | dict(zip(SETTINGS, values, strict=True))
-    with suppress(ValueError):  # Making the verifier reports it.
-        scheme = find_scheme(row["scheme"])
-        rule = _default_rule(
-            scheme, canonical_algorithm(scheme, row["algorithm"]), row["signature_format"]
-        )
+    row: Row = dict.fromkeys(_COLUMNS) | dict(zip(SETTINGS, (str(scheme), *values), strict=True))
+    with suppress(ValueError):  # Making the trial reports it.
+        found = find_scheme(scheme)
+        if is_contender(row):
+            rule = {"signature_format": found.signature_format, "policy": None}
+        else:
+            algorithm = canonical_algorithm(found, row["algorithm"])
+            rule = _default_rule(found, algorithm, row["signature_format"])
         row |= {name: rule[name] for name in _RULE if row[name] is None}
-    return row | {name: _OF_EQUATIONS[name] for name in without_effect(row)}
+    return row | {name: _OF_EQUATIONS.get(name) for name in without_effect(row)}
 
 
 def _default_rule(
@@ -135,90 +171,107 @@ def _default_rule(
     return {"signature_format": signature_format, "policy": policy}
 
 
+def is_contender(row: Row) -> bool:
+    return row["backend"] is None
+
+
 def without_effect(row: Row) -> list[str]:
     """The settings that the row's algorithm does not have."""
-    try:
-        algorithm = canonical_algorithm(find_scheme(row["scheme"]), row["algorithm"])
-    except ValueError:
-        return []
-    return [] if algorithm in ("auto", "two-pass", *EQUATIONS) else list(_OF_EQUATIONS)
+    if is_contender(row):
+        return [*_OF_EQUATIONS, "backend", "policy"]
+    return list(_OF_EQUATIONS) if row["algorithm"].lower() in _WITHOUT_EQUATIONS else []
 
 
 def _distinct(rows: Iterable[Row]) -> list[Row]:
     return list({tuple(row.values()): row for row in rows}.values())
 
 
-@dataclass
 class _Trial:
-    row: Row
-    new_verifier: Callable[[], BatchVerifier]
-    batch: Batch
+    """Times one row. Making it raises `ValueError` if the combination does not exist."""
+
+    def __init__(
+        self,
+        scheme: SchemeLike,
+        row: Row,
+        batch_in: Callable[[str | None], Batch],
+        contender: Contender | None = None,
+    ) -> None:
+        self.row, self._scheme, self._contender = row, scheme, contender
+        self._turns: list[float] = []
+        verify = self._new_verify()
+        self._batch = batch_in(row["signature_format"])
+        if contender is None:
+            keys, messages, signatures, _ = self._batch
+            verify(keys[:16], messages[:16], signatures[:16])  # Builds the generator's table.
+
+    def _new_verify(self) -> _Verify:
+        """Each call has a new verifier, so that parsing keys and building their tables count."""
+        if contender := self._contender:
+            return lambda *columns: list(contender(self._scheme, *columns))
+        options = {name: self.row[name] for name in _METHOD + _RULE}
+        return BatchVerifier(self._scheme, threads=1, insecure=True, **options).verify
+
+    def _time_call(self) -> float:
+        """In microseconds for each signature."""
+        verify, expected = self._new_verify(), self._batch.expected
+        columns = [list(column) for column in self._batch[:3]]  # A contender may change them.
+        start = time.perf_counter()
+        verdicts = verify(*columns)
+        seconds = time.perf_counter() - start
+        if list(verdicts) != expected:
+            raise RuntimeError(_WRONG_VERDICTS.format(**self.row))
+        if self._contender is None:
+            stats = verdicts.stats
+            self.row.update(
+                backend_used=stats.backend, equations=stats.equations, fallbacks=stats.fallbacks
+            )
+        return seconds * 1e6 / len(expected)
 
     def take_turn(self) -> None:
-        """Each call has a new verifier, so that parsing keys and building their tables count."""
-        row, (keys, messages, signatures, expected) = self.row, self.batch
-        best = row["us_per_signature"] or math.inf
-        deadline = time.perf_counter() + _ROUND_SECONDS
-        while True:
-            verifier = self.new_verifier()
-            start = time.perf_counter()
-            result = verifier.verify(keys, messages, signatures)
-            end = time.perf_counter()
-            if list(result) != expected:
-                raise RuntimeError(f"wrong verdicts from {verifier!r} on {_describe_data(row)}")
-            best = min(best, (end - start) * 1e6 / len(expected))
-            if end >= deadline:
-                break
-        stats = result.stats
-        row.update(
-            us_per_signature=best,
-            backend_used=stats.backend,
-            equations=stats.equations,
-            fallbacks=stats.fallbacks,
-        )
-
-
-def _prepare(row: Row, batch_in: Callable[[str | None], Batch]) -> _Trial | None:
-    """The row's trial, or None after noting in the row why there can be none."""
-    try:
-        return _trial(row, batch_in)
-    except ValueError as error:
-        row["error"] = str(error)
-        return None
+        deadline = time.perf_counter() + _TURN_SECONDS
+        try:
+            best = self._time_call()
+            while time.perf_counter() < deadline:
+                best = min(best, self._time_call())
+        except Exception as error:
+            if self._contender is None:
+                error.add_note(f"The settings: { {name: self.row[name] for name in SETTINGS} }")
+                raise
+            self.row.update(dict.fromkeys(_TIMES), error=f"{type(error).__name__}: {error}")
+        else:
+            self._turns.append(best)
+            self.row.update({name: pick(self._turns) for name, pick in _TIMES.items()})
 
 
 def refusal(row: Row) -> ValueError | None:
     """The exception behind a row's `error`, which keeps apart the options that it names."""
     try:
-        _trial(dict(row), partial(_batch, row))
+        _Trial(row["scheme"], row, partial(_batch, row["scheme"], row))
     except ValueError as error:
         return error
     return None
 
 
-def _trial(row: Row, batch_in: Callable[[str | None], Batch]) -> _Trial:
-    options = {name: row[name] for name in _METHOD + _RULE}
-    new_verifier = partial(BatchVerifier, row["scheme"], threads=1, insecure=True, **options)
-    verifier = new_verifier()
-    batch = batch_in(row["signature_format"])
-    verifier.verify(*(column[:16] for column in batch[:3]))  # Builds the generator's table.
-    return _Trial(row, new_verifier, batch)
-
-
-def _batch(row: Row, signature_format: str | None) -> Batch:
+def _batch(scheme: SchemeLike, row: Row, signature_format: str | None) -> Batch:
     if (row["signers"] or 0) > row["size"]:
         raise ValueError(f"signers={row['signers']} is more than the {row['size']} signatures")
-    return make_batch(
-        row["scheme"],
-        row["size"],
-        signers=row["signers"],
-        invalid=row["invalid"],
-        signature_format=signature_format,
-    )
+    options = {name: row[name] for name in ("signers", "invalid", "seed")}
+    return make_batch(scheme, row["size"], signature_format=signature_format, **options)
 
 
-def _describe_data(row: Row) -> str:
-    return "make_batch({scheme!r}, {size}, signers={signers}, invalid={invalid})".format(**row)
+def _schemes(schemes: Iterable[SchemeLike]) -> list[SchemeLike]:
+    unique = _values("schemes", schemes)
+    _check_names("schemes", [scheme for scheme in unique if not isinstance(scheme, Curve)])
+    if len(set(map(str, unique))) < len(unique):
+        raise ValueError("two of schemes have one name, so their rows would look alike; rename one")
+    return unique
+
+
+def _contenders(contenders: Mapping[str, Contender]) -> Mapping[str, Contender]:
+    if not isinstance(contenders, Mapping) or not all(map(callable, contenders.values())):
+        raise TypeError("contenders must be a dict from names to functions")
+    _check_names("contenders' names", contenders)
+    return contenders
 
 
 def _values(argument: str, values: Iterable[Any]) -> list[Any]:
@@ -229,13 +282,15 @@ def _values(argument: str, values: Iterable[Any]) -> list[Any]:
     return unique
 
 
-def _names(
-    argument: str, values: Iterable[str | None], *, optional: bool = False
-) -> list[str | None]:
-    names = _values(argument, values)
+def _check_names(argument: str, names: Iterable[object]) -> None:
     for name in names:
-        if not (isinstance(name, str) or (optional and name is None)):
+        if not isinstance(name, str):
             raise TypeError(f"each of {argument} must be a str, not {type(name).__name__}")
+
+
+def _names(argument: str, values: Iterable[str | None], *, optional: bool = False) -> list[Any]:
+    names = _values(argument, values)
+    _check_names(argument, [name for name in names if not (optional and name is None)])
     return names
 
 

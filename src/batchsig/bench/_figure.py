@@ -1,0 +1,129 @@
+"""Draws a sweep, with a panel for each scheme. Time is always on a logarithmic axis."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from operator import itemgetter
+from pathlib import Path
+from textwrap import wrap
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter, NullLocator, StrMethodFormatter
+
+from batchsig.bench import _labels
+from batchsig.bench._sweep import Row
+
+_AXES = {
+    "size": "signatures in a batch",
+    "sub_batch": "signatures in an equation",
+    "signers": "signers in a batch",
+    "invalid": "invalid signatures in a batch",
+    "randomizer_bits": "bits in a randomizer",
+}
+_TITLED = ("size", "signers", "invalid", "signature_format", "policy")
+_COLOURS, _MARKERS = 10, "os^Dv"
+
+
+def draw(rows: Sequence[Row]) -> Figure:
+    """Lines over the numeric setting with the most values, or a dot for each row if none varies."""
+    values = {name: {row[name] for row in rows} - {None} for name in _AXES}
+    across = max(_AXES, key=lambda name: len(values[name]))
+    as_lines = len(values[across]) > 1
+    apart = [n for n in _labels.varying(rows) if n != "scheme" and not (as_lines and n == across)]
+    panels: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        panels[row["scheme"]][_labels.describe(row, apart or ["algorithm"])].append(row)
+    labels = list(dict.fromkeys(label for series in panels.values() for label in series))
+
+    height = max(3.6 if as_lines else 1.4, 1 + 0.28 * len(labels))
+    figure = Figure(figsize=(9, 0.8 + height * len(panels)), layout="constrained")
+    fixed = [n for n in _TITLED if n not in _labels.varying(rows)]
+    for i, series in enumerate(panels.values(), 1):
+        axes = figure.add_subplot(len(panels), 1, i)
+        axes.set_title(_labels.describe(next(iter(series.values()))[0], ["scheme", *fixed]))
+        axes.spines[["top", "right"]].set_visible(False)
+        if as_lines:
+            _draw_lines(axes, series, labels, across)
+            _scale_across(axes, across, sorted(values[across]))
+        else:
+            _draw_dots(axes, series)
+    figure.supxlabel(_caption(rows), fontsize="x-small", color="dimgray")
+    return figure
+
+
+def save(rows: Sequence[Row], path: Path) -> None:
+    with rc_context({"text.parse_math": False}):  # A name may hold a $.
+        draw(rows).savefig(path, dpi=150)
+
+
+def _caption(rows: Sequence[Row]) -> str:
+    machines = dict.fromkeys(row["machine"] for row in rows)
+    used = dict.fromkeys(f"{r['scheme']} on {r['backend_used']}" for r in rows if r["backend_used"])
+    spread = "A mark is the best round, and its bar reaches the worst."
+    return "\n".join([*wrap(f"{spread} Back ends: {', '.join(used) or 'none'}.", 150), *machines])
+
+
+def _times(rows: Sequence[Row]) -> tuple[list[float], list[list[float]]]:
+    """The best times, and the lengths of their bars below and above."""
+    best = [row["us_per_signature"] for row in rows]
+    return best, [[0] * len(rows), [row["us_worst"] - row["us_per_signature"] for row in rows]]
+
+
+def _label_time(axis: Axis) -> None:
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+    axis.set_minor_formatter(NullFormatter())
+    axis.set_label_text("microseconds per signature")
+    axis.grid(alpha=0.3)
+
+
+def _draw_lines(axes: Axes, series: dict[str, list[Row]], labels: list[str], across: str) -> None:
+    for label, rows in series.items():
+        index = labels.index(label)  # A series has one look in every panel.
+        colour, marker = f"C{index % _COLOURS}", _MARKERS[index // _COLOURS % len(_MARKERS)]
+        if points := sorted((r for r in rows if r[across] is not None), key=itemgetter(across)):
+            places = [row[across] for row in points]
+            axes.errorbar(
+                places, *_times(points), color=colour, marker=marker, capsize=3, label=label
+            )
+        for row in rows:
+            if row[across] is None:  # A default or a baseline spans the axis.
+                name = ", ".join(filter(None, [label, _labels.describe(row, [across])]))
+                axes.axhline(row["us_per_signature"], color=colour, linestyle="--", label=name)
+                axes.axhspan(row["us_per_signature"], row["us_worst"], color=colour, alpha=0.15)
+    axes.set_yscale("log")
+    _label_time(axes.yaxis)
+    axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize="small")
+
+
+def _scale_across(axes: Axes, name: str, values: list[int]) -> None:
+    if values[-1] > 16 * max(1, values[0]):
+        if values[0] == 0:
+            axes.set_xscale("symlog", linthresh=1, linscale=0.5)
+        else:
+            axes.set_xscale("log")
+    ticks = values[:: math.ceil(len(values) / 10)]
+    axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.set_xlabel(_AXES[name])
+
+
+def _draw_dots(axes: Axes, series: dict[str, list[Row]]) -> None:
+    best, bars = _times([rows[0] for rows in series.values()])
+    axes.errorbar(best, list(series), xerr=bars, fmt="o", capsize=3)
+    for place, time in enumerate(best):
+        axes.annotate(
+            f"{time:,.1f}",
+            (time, place),
+            (-6, 0),
+            textcoords="offset points",
+            ha="right",
+            va="center",
+        )
+    axes.set_ylim(len(best) - 0.5, -0.5)
+    axes.set_xscale("log")
+    axes.margins(x=0.15)
+    _label_time(axes.xaxis)
