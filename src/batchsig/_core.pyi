@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias, overload
 
-_Column: TypeAlias = Sequence[bytes | None]
+_ByteStrings: TypeAlias = Sequence[bytes | None]
 _Point: TypeAlias = tuple[int, int] | None
 
 CHECKED: bool
@@ -92,20 +92,22 @@ class Engine:
     @property
     def backend(self) -> str: ...
     def verify(
-        self, keys: _Column, messages: _Column, signatures: _Column, total: int, /
+        self, keys: _ByteStrings, messages: _ByteStrings, signatures: _ByteStrings, total: int, /
     ) -> tuple[bytes, dict[str, int], int, int]: ...
-    def check_keys(self, keys: _Column, /) -> bytes: ...
+    def check_keys(self, keys: _ByteStrings, /) -> bytes: ...
     def add_recovery_ids(
-        self, keys: _Column, messages: _Column, signatures: _Column, /
+        self, keys: _ByteStrings, messages: _ByteStrings, signatures: _ByteStrings, /
     ) -> list[bytes | None]: ...
-    def recover(self, messages: _Column, signatures: _Column, /) -> list[bytes | None]: ...
+    def recover(
+        self, messages: _ByteStrings, signatures: _ByteStrings, /
+    ) -> list[bytes | None]: ...
     def agree(
         self,
-        private_keys: _Column,
-        public_keys: _Column,
-        issuers: _Column,
-        messages: _Column,
-        signatures: _Column,
+        private_keys: _ByteStrings,
+        public_keys: _ByteStrings,
+        issuers: _ByteStrings,
+        messages: _ByteStrings,
+        signatures: _ByteStrings,
         open_signs: bool,
         /,
     ) -> bytes | tuple[str, int, int]: ...

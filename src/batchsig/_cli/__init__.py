@@ -13,7 +13,7 @@ import click
 import batchsig
 from batchsig._cli.bench import bench
 from batchsig._cli.info import info
-from batchsig._cli.terminal import note, printable
+from batchsig._cli.terminal import printable, remark
 from batchsig._cli.verify import verify
 
 _TROUBLE = 2  # Python and Click would exit with 1, which here means "a signature is invalid".
@@ -64,7 +64,7 @@ def _run(arguments: list[str]) -> int:
             warnings.catch_warnings(),
             _command.make_context("batchsig", list(arguments)) as context,
         ):
-            warnings.showwarning = lambda message, *_where, **_more: note(str(message))
+            warnings.showwarning = lambda message, *_where, **_more: remark(str(message))
             return _command.invoke(context) or 0
     except click.exceptions.Exit as early:  # As after --help.
         return early.exit_code

@@ -7,7 +7,7 @@ from typing import Any
 
 import distributed
 
-from batchsig._cli.terminal import note
+from batchsig._cli.terminal import remark
 from batchsig._rows import parquet
 from batchsig._rows.judge import Findings, Judge
 from batchsig._rows.table import InputError
@@ -25,7 +25,7 @@ def verify_on_cluster(
         raise InputError(f"no Dask scheduler at {address}: {error}") from None
     with client:
         if not client.nthreads():
-            note(f"waiting for workers to join {address}")
+            remark(f"waiting for workers to join {address}")
         waiting = deque(splits)
         running: deque[tuple[parquet.Split, Any]] = deque()
         try:

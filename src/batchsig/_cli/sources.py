@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from batchsig._cli.report import Step
-from batchsig._cli.terminal import note
+from batchsig._cli.terminal import remark
 from batchsig._extras import require
 from batchsig._rows import streams, text
 from batchsig._rows.judge import Findings, Judge
@@ -127,7 +127,7 @@ def _of_the_kind(steps: Iterator[Step], noun: str) -> Iterator[Step]:
 
 
 def _remark(file: str | None, words: str) -> None:
-    note(f"{file}: {words}" if file else words)
+    remark(f"{file}: {words}" if file else words)
 
 
 def local_path(source: str) -> str | None:

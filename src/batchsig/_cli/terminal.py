@@ -36,7 +36,7 @@ class Failure(click.ClickException):
         super().__init__(printable("".join(spell(part, as_flag) for part in parts).strip()))
 
 
-def note(text: str) -> None:
+def remark(text: str) -> None:
     print(f"Note: {printable(text)}", file=sys.stderr)
 
 

@@ -9,7 +9,6 @@ BytesLike: TypeAlias = bytes | bytearray | memoryview
 
 # None is a null. A key is SEC1 or bare x then y for ECDSA, and 32 bytes otherwise.
 ByteStrings: TypeAlias = Sequence[bytes | None]
-Column: TypeAlias = ByteStrings
 
 
 def view_of(value: Any) -> memoryview | None:
