@@ -2,6 +2,7 @@
 
 import base64
 import csv
+import hashlib
 import io
 import json
 import pickle
@@ -14,7 +15,7 @@ import pyarrow.parquet as pq
 import pytest
 import rlp
 from cryptography import x509
-from cryptography.hazmat.primitives.serialization import Encoding
+from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
 from ecdsa import SECP256k1
 from support.command import run, run_on
 from support.envelopes import SENDER, certificate, event, jwk, token, transaction, unpack
@@ -26,7 +27,7 @@ from batchsig.ethereum import TransactionVerifier
 from batchsig.jwt import TokenVerifier
 from batchsig.nostr import EventVerifier
 from batchsig.testing import make_batch
-from batchsig.x509 import CertificateVerifier
+from batchsig.x509 import CertificateVerifier, Issuers
 
 JWKS = {"keys": [jwk()]}
 CLAIMS = {"iss": "me", "aud": "api", "exp": 2000, "sub": '=1+1;=HYPERLINK("x")\n@a,-1\x1b'}
@@ -125,6 +126,26 @@ def test_the_forms_of_one_kind(verify, options, content):
 
 def test_a_certificate_in_a_der_file(verify):
     assert [verify(der, "--kind x509 --issuer ca").status for der in DERS] == [0, 1, 0]
+
+
+def test_certificates_under_a_store(verify, tmp_path):
+    roots = [CA, certificate(number=1), certificate("Ed25519")]  # Two share a name.
+    leaves = [*DERS[:2], certificate(subject="a", number=2), certificate("P-384", subject="b")]
+    objects = list(map(x509.load_der_x509_certificate, roots))
+    (tmp_path / "bundle").write_text("".join(f"# Rôot\n{pem(root)}" for root in roots), "utf-8")
+    (tmp_path / "pkcs7").write_bytes(pkcs7.serialize_certificates(objects, Encoding.DER))
+    (tmp_path / "second").write_text(roots[1].hex())
+    signers = [f"0x{hashlib.sha256(root).hexdigest()}" for root in roots[:2]]
+    for store in ("bundle", "pkcs7", "ca --issuer second"):
+        options = f"--kind x509 --issuer {store} --json --output out.csv"
+        done = verify("".join(map(pem, leaves)), options)
+        assert codes(done) == {3: "mismatch", 4: "issuer_unknown"}
+        assert pd.read_csv("out.csv")["value"].tolist()[:2] == signers
+    assert codes(verify(leaves[3], "--kind x509 --issuer ca --json")) == {1: "wrong_issuer"}
+    frame = dd.from_pandas(pd.DataFrame({"certificate": list(map(pem, leaves))}), npartitions=2)
+    found = batchsig.dask.verify(frame, CertificateVerifier(), issuer=Issuers(roots), details=True)
+    found = pickle.loads(pickle.dumps(found.compute(scheduler="sync")))
+    assert found["value"].tolist() == [*objects[:2], None, None]
 
 
 def test_certificates_in_no_table_need_an_issuer(verify):

@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from collections import Counter
 from contextlib import suppress
 from itertools import islice
 
@@ -10,14 +11,24 @@ import atheris
 
 with atheris.instrument_imports(include=["batchsig"]):
     from batchsig import BatchVerifier
+    from batchsig._kinds import ETHEREUM, JWT, NOSTR, SIGNATURE, X509
     from batchsig._rows import streams, text
     from batchsig._rows.judge import Judge
-    from batchsig._rows.table import Field, InputError
+    from batchsig._rows.misfits import misfit
+    from batchsig._rows.skipping import Skipped
+    from batchsig._rows.table import KEPT, InputError, Selector
 
 VERIFIERS = [BatchVerifier(scheme) for scheme in ("P-256", "Ed25519", "BIP340")]
 ENCODINGS = [("hex", "text", "base64"), ("base58", "hex", "base64url")]
-ENVELOPES = [Field(role, role, bare=True) for role in ("token", "event", "certificate")]
-ENVELOPES += [Field("event", "message.event")]
+ENVELOPES = [
+    (kind, [Selector(kind.roles[0], kind.item[0], bare=True)], None)
+    for kind in (JWT, ETHEREUM, NOSTR, X509)
+]
+ENVELOPES += [
+    (NOSTR, [Selector(NOSTR.roles[0], "message.event")], None),
+    (ETHEREUM, [*ENVELOPES[1][1], Selector(KEPT, "hash")], None),
+    (ETHEREUM, [*ENVELOPES[1][1], Selector(KEPT, "hash")], "result.transactions"),
+]
 
 
 def keys(data):
@@ -30,22 +41,26 @@ def keys(data):
         assert all(result.reason(i) for i in range(len(forms)))
 
 
-def read(data, fields):
+def read(data, kind, fields, each=None):
     """The chunks of a file, as far as it can be read."""
+    skipped = Skipped(kind, Counter(), lambda _remark: None)
     with suppress(InputError, OSError), streams.unpacked(io.BytesIO(data)) as stream:
         # A few compressed bytes may hold rows without end.
-        yield from islice(text.read(stream, fields, None, lambda _note: None), 2)
+        yield from islice(text.read(stream, fields, text.Syntax(None, None, each), skipped), 2)
 
 
 def rows(data):
     """A file is refused as a whole, or each of its rows gets a verdict."""
-    roles, names = ("key", "message", "signature"), ("public_key", "message", "signature")
-    fields = list(map(Field, roles, names, ENCODINGS[len(data) % 2]))
-    for chunk in read(data, fields):
-        findings = Judge(VERIFIERS[0].verify, fields)(chunk)
+    encodings = zip(SIGNATURE.roles, ENCODINGS[len(data) % 2], strict=True)
+    fields = [Selector(role, role.column, encoding) for role, encoding in encodings]
+    for chunk in read(data, SIGNATURE, fields):
+        findings = Judge(VERIFIERS[0].verify, SIGNATURE, fields)(chunk)
         assert findings.rows == len(chunk.columns[0]) == len(findings.invalid)
-    for chunk in read(data, [ENVELOPES[len(data) % len(ENVELOPES)]]):
-        assert all(chunk.columns[0][i] is None for i in chunk.problems)
+    for kind, fields, each in ENVELOPES:
+        for chunk in read(data, kind, fields, each):
+            assert all(chunk.columns[0][i] is None for i in chunk.problems)
+            assert {len(column) for column in chunk.columns} == {len(chunk.lines)}
+            misfit(kind, chunk)
 
 
 atheris.Setup([sys.argv[0], *sys.argv[2:]], {"keys": keys, "rows": rows}[sys.argv[1]])

@@ -74,6 +74,9 @@ def rows():
     texts = ['{"public_key": "0x04", "message": "", "signature": "30"}\n' * 2]
     texts += [f'title\r\npublic_key{d}Message{d}signature\n04{d}"a""\nb"{d}30\n\n' for d in ",;\t"]
     texts += ['[{"public_key": "04", "message": "", "signature": "30"}]', "a.b.c\n"]
+    texts += ['{"result": {"transactions": [{"hash": "0x1", "r": "0x1", "s": "0x1"}, "0xf8"]}}\n']
+    texts += ['["EVENT", "a", {"sig": ""}]\n{"message": {"event": {}}}\n', '{\n "sig": [1]\n}']
+    texts += ['hash,r,s,sig,tags\n0x1,1.0,2,,"[[""e""]]"\n', 'token\n""\na.b.c\n']
     texts += ["-----BEGIN CERTIFICATE-----\nMAA=\n-----END CERTIFICATE-----\n"]
     yield from (text.encode(charset) for text in texts for charset in ("utf-8", "utf-16"))
     yield gzip.compress(texts[0].encode())

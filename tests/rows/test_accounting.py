@@ -287,7 +287,7 @@ def test_the_format_can_be_given(verify):
     for form in ("json", "pem", "der", "parquet"):
         assert verify(content, f"{sample.flags} --format {form}").status == 2
     assert summary(verify('{"a": 1}\n' + table(), "--scheme P-256 --format csv")) == (1, 4, [3])
-    assert "has no fields" in verify(table(), "--scheme P-256 --format lines").err
+    assert "cannot hold" in verify(table(), "--scheme P-256 --format lines").err
     split = json.dumps(event()).replace(":", ":\n")
     assert summary(verify(split, f"{NOSTR} --format json")) == (0, 1, [])
 
@@ -341,7 +341,7 @@ def test_joined_parquet_files_are_refused(verify, tmp_path, writer):
 @pytest.mark.parametrize("stored", [True, False], ids=["dictionary type", "plain type"])
 @pytest.mark.parametrize("nested", [True, False], ids=["struct", "column"])
 def test_a_dictionary_is_weighed_by_what_it_expands_to(tmp_path, stored, nested):
-    column = pa.DictionaryArray.from_arrays([0] + [1] * 200, ["", "0" * (1 << 18)])
+    column = pa.DictionaryArray.from_arrays([None, 0] + [1] * 199, ["0", "0" * (1 << 18)])
     column = pa.StructArray.from_arrays([column], ["x"]) if nested else column
     pq.write_table(pa.table({"key": column}), tmp_path / "a", store_schema=stored)
     fields = [Selector(SIGNATURE.roles[0], "key")]
@@ -361,7 +361,11 @@ def test_a_dictionary_is_weighed_by_what_it_expands_to(tmp_path, stored, nested)
         (lambda at: os.mkfifo(at / "b.parquet"), 2, "a pipe"),
         (lambda at: os.mkfifo(at / "_control"), 1, "1 invalid; skipped: 1 file"),
         (lambda at: (at / "notes.txt").symlink_to("absent"), 1, "1 invalid; skipped: 1 file"),
-        (lambda at: (at / "again").symlink_to("."), 1, "4 rows: 3 valid"),
+        (
+            lambda at: (at / "again").symlink_to("."),
+            1,
+            "4 rows: 3 valid, 1 invalid; skipped: 1 file",
+        ),
         (lambda at: (at / "more.csv").write_text(table()), 2, "could hold a signature"),
     ],
     ids=range(7),

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import click
+from cryptography.hazmat.primitives.serialization import Encoding
 
-from batchsig import BatchVerifier, MixedVerifier, PublicKey, ReasonCode
+from batchsig import BatchVerifier, MixedVerifier, PublicKey
 from batchsig._cli.terminal import Failure, as_flag
 from batchsig._inputs.encodings import DECODERS
 from batchsig._keys.containers import is_key_text
@@ -19,11 +20,14 @@ from batchsig._kinds import ETHEREUM, JWT, MIXED, NOSTR, SIGNATURE, X509, Kind
 from batchsig._rows.judge import Judge
 from batchsig._rows.table import KEPT, Selector
 from batchsig._schemes.table import find_scheme
+from batchsig._verdicts.transactions import UNSIGNED
 from batchsig._wording import Option, Wording
 
 _MAX_KEY_FILE = 1 << 20
+_MAX_STORE = 64 << 20
 _LONGEST_BARE_KEY = 145  # Bytes. Such a key may happen to start as JSON does.
 
+_RESOURCES = ("threads", "cache_bytes")
 _VERIFIER_OPTIONS = (
     *("hash", "signature_format", "low_s", "policy", "algorithm", "randomizer"),
     *("randomizer_bits", "sub_batch", "insecure", "backend", "cache_bytes"),
@@ -116,31 +120,32 @@ def _tokens(flags: _Flags) -> Judge:
 
 
 def _transactions(flags: _Flags) -> Judge:
-    chain, options = flags.required("chain_id"), flags.take("low_s", "threads")
+    chain, options = flags.required("chain_id"), flags.take("low_s", *_RESOURCES)
     verifier = ETHEREUM.verifier_class()(None if chain == "any" else chain, **options)
     fields = flags.select(ETHEREUM, flags.pop("encoding", None))
-    return Judge(verifier.verify, ETHEREUM, fields)
+    excused = UNSIGNED if flags.pop("skip_unsigned", False) else ()
+    return Judge(verifier.verify, ETHEREUM, fields, excused=excused)
 
 
 def _events(flags: _Flags) -> Judge:
-    verifier = NOSTR.verifier_class()(**flags.take("threads"))
+    verifier = NOSTR.verifier_class()(**flags.take(*_RESOURCES))
     return Judge(verifier.verify, NOSTR, flags.select(NOSTR))
 
 
 def _certificates(flags: _Flags) -> Judge:
-    verifier = X509.verifier_class()(**flags.take("threads"))
+    from batchsig.x509 import CertificateVerifier, Issuers
+
+    verifier = CertificateVerifier(**flags.take(*_RESOURCES))
     fields = flags.select(X509, encoding := flags.pop("encoding", "hex"))
     if "issuer" not in flags:
         return Judge(verifier.verify, X509, fields)
-    path, *others = flags.pop("issuer")
-    if others:
-        raise ValueError(Wording("pass one ", Option("issuer"), ", or ", Option("issuer_field")))
-    with _blaming("issuer", path):
-        issuer = _read_key(path, encoding)
-        check = verifier.verify([issuer], issuer).reason(0)
-        if check and check.code is ReasonCode.ISSUER_ENCODING:
-            raise ValueError(check.message)
-    return Judge(partial(verifier.verify, issuers=issuer), X509, fields)
+    found: list[Any] = []
+    for path in flags.pop("issuer"):
+        with _blaming("issuer", path):
+            found += Issuers(_read_key(path, encoding, _MAX_STORE))
+    # One issuer is no store: its rows have no value, and another name is `wrong_issuer`.
+    issuers = Issuers(found) if found[1:] else found[0].public_bytes(Encoding.DER)
+    return Judge(partial(verifier.verify, issuers=issuers), X509, fields)
 
 
 KINDS = {
@@ -169,12 +174,12 @@ def split_list(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
-def _read_key(path: str, encoding: str | None) -> str | bytes:
+def _read_key(path: str, encoding: str | None, most: int = _MAX_KEY_FILE) -> str | bytes:
     """PEM, JSON or an OpenSSH line as text; DER or other bytes, whether raw or in `encoding`."""
     with Path(path).open("rb") as file:
-        data = file.read(_MAX_KEY_FILE + 1)
-    if len(data) > _MAX_KEY_FILE:
-        raise ValueError(f"larger than {_MAX_KEY_FILE >> 20} MiB")
+        data = file.read(most + 1)
+    if len(data) > most:
+        raise ValueError(f"larger than {most >> 20} MiB")
     text = data.decode(json.detect_encoding(data), "replace").strip()
     is_ascii = re.fullmatch(r"[\t\r\n -~]*", text)
     if is_key_text(text) and (is_ascii or len(data) > _LONGEST_BARE_KEY):

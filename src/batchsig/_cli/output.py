@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 from cryptography.hazmat.primitives.hashes import SHA256
-from cryptography.x509 import Certificate
 
 from batchsig._cli.report import Step
 from batchsig._cli.terminal import Failure, printable
@@ -78,7 +77,7 @@ def _parquet(path: Path, names: list[str]) -> Iterator[_Write]:
 
 def _plain(value: object) -> str:
     """What JSON has no type for."""
-    if isinstance(value, Certificate):
+    if hasattr(value, "fingerprint"):  # A certificate, whose class is slow to import.
         value = value.fingerprint(SHA256())
     return f"0x{value.hex()}" if isinstance(value, bytes) else str(value)
 

@@ -75,7 +75,7 @@ def _moment(text: str) -> float:
 @click.option("--scheduler", metavar="ADDRESS", help="Verify Parquet on this Dask cluster.")
 @click.option("--algorithms", type=split_list, metavar="LIST", help="jwt: such as ES256,EdDSA.")
 @click.option("--audience", multiple=True, help="jwt: an `aud` to accept.")
-@click.option("--issuer", multiple=True, help="jwt: an `iss` to accept. x509: the issuer's file.")
+@click.option("--issuer", multiple=True, help="jwt: an `iss` to accept. x509: a file of issuers.")
 @click.option("--leeway", type=float, metavar="SECONDS", help="jwt: for clocks that differ.")
 @click.option("--require", type=split_list, metavar="LIST", help="jwt: claims. [default: exp]")
 @click.option("--now", type=_moment, metavar="TIME", help="jwt: judge as at this time.")

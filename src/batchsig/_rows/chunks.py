@@ -16,8 +16,7 @@ _BLOCK_ROWS = 512  # Text is decoded this often, while it is still in the CPU's 
 
 _HEX = re.compile("(0x)?[0-9a-fA-F]{16,}+")
 _TAKEN = (str, bytes, dict, NoneType)
-_JSON_TYPES: dict[object, str] = {bool: "a boolean", "{": "an object", "[": "an array"}
-_JSON_TYPES |= {tuple: "an object", list: "an array"}
+_JSON_TYPES = {tuple: "an object", list: "an array", bool: "a boolean"}
 
 
 class Chunk:
@@ -64,14 +63,16 @@ class Chunk:
         """A cell that a verifier can judge, or else None."""
         if isinstance(cell, Problem):
             self.unread.add(row)
-        elif type(cell) is JsonText and field.role.structured and cell[0] in "[{":
+            self.problems.setdefault(row, cell)
+            return None
+        if isinstance(cell, JsonText) and field.role.structured and cell[0] in "[{":
             return str(cell)
-        elif (field.encoding and not isinstance(cell, _TAKEN)) or type(cell) is JsonText:
-            what = _JSON_TYPES.get(cell[0] if type(cell) is JsonText else type(cell), "a number")
-            cell = Problem(f"{what}, not a string", field.name)
-        else:
+        if isinstance(cell, JsonText):
+            cell = [] if cell[0] == "[" else 0  # Only its type matters now.
+        if not field.encoding or isinstance(cell, _TAKEN):
             return cell
-        self.problems.setdefault(row, cell)
+        what = _JSON_TYPES.get(type(cell), "a number")
+        self.problems.setdefault(row, Problem(f"{what}, not a string", field.name))
         return None
 
     def _note_hex(self, name: str, own: str | None, cells: list[Any], start: int) -> None:

@@ -19,6 +19,7 @@ class Member(NamedTuple):
     path: str
     name: PurePosixPath  # From that directory.
     regular: bool  # Not a pipe, a device, or a link to nothing.
+    repeat: bool = False  # A link to a directory that has been listed.
 
     @property
     def partitions(self) -> dict[str, str | None]:
@@ -40,28 +41,30 @@ class Member(NamedTuple):
 
     @property
     def must_hold_rows(self) -> bool:
-        return not self.hidden and self.name.suffix.lower() in ("", *_SUFFIXES)
+        return not (self.hidden or self.repeat) and self.name.suffix.lower() in ("", *_SUFFIXES)
 
 
 def members(filesystem: Any, root: str) -> list[Member]:
     """Everything below `root` but its directories, with part 2 before part 10."""
     if isinstance(filesystem, pyarrow.fs.LocalFileSystem):  # Its listing drops broken links.
-        found = {path.as_posix(): path.is_file() for path in _walk(Path(root))}
+        found = [(path.as_posix(), path.is_file(), path.is_dir()) for path in _walk(Path(root))]
     else:
         entries = filesystem.get_file_info(pyarrow.fs.FileSelector(root, recursive=True))
-        found = {e.path: e.is_file for e in entries if e.type != pyarrow.fs.FileType.Directory}
-    paths = sorted(found, key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(20), path))
-    return [Member(path, PurePosixPath(path).relative_to(root), found[path]) for path in paths]
+        found = [(each.path, True, False) for each in entries if each.is_file]
+    found.sort(key=lambda each: re.sub(r"\d+", lambda run: run[0].zfill(20), each[0]))
+    return [Member(path, PurePosixPath(path).relative_to(root), *facts) for path, *facts in found]
 
 
 def _walk(root: Path) -> Iterator[Path]:
     """Enter each directory once, however many links lead to it, and by its own name if it can."""
     pending, seen = [root], set()
     while pending:
-        if (real := os.path.realpath(folder := pending.pop())) not in seen:
-            seen.add(real)
-            for path in sorted(folder.iterdir()):
-                if path.is_dir():
-                    pending.insert(0 if path.is_symlink() else len(pending), path)
-                else:
-                    yield path
+        if (real := os.path.realpath(path := pending.pop())) in seen:
+            yield path
+            continue
+        seen.add(real)
+        for entry in sorted(path.iterdir()):
+            if entry.is_dir():
+                pending.insert(0 if entry.is_symlink() else len(pending), entry)
+            else:
+                yield entry

@@ -25,7 +25,9 @@ def locate(field: Selector, names: Sequence[str]) -> int | Problem:
         return Problem(absent, field.name)
     path = f"{names[found[0]]}."
     if any(names.count(name) > 1 for name in set(names) if path.startswith(f"{name}.")):
-        return Problem("it is there twice", field.name, REPEATED_MEMBER.code.value)
+        return Problem(
+            "repeated, so readers may differ on it", field.name, REPEATED_MEMBER.code.value
+        )
     if len(found) > 1:
         twins = _listing([names[i] for i in found])
         return Problem(f"could be any of {twins}; rename one", field.name)

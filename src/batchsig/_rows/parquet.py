@@ -136,19 +136,22 @@ def _row_bytes(source: Any, metadata: Any, number: int, stored: Sequence[str]) -
     group, size = metadata.row_group(number), 0
     for i, column in enumerate(map(group.column, range(group.num_columns))):
         if f"{column.path_in_schema}.".startswith(tuple(f"{name}." for name in stored)):
-            longest = 8
-            if column.has_dictionary_page and column.physical_type == "BYTE_ARRAY":
-                file = pq.ParquetFile(
-                    source,
-                    metadata=metadata,
-                    read_dictionary=[i],
-                    buffer_size=1 << 16,
-                    pre_buffer=False,
-                )
-                batches = file.reader.iter_batches(1, [number], [i], use_threads=False)
-                longest += next(filter(None, (arrow.longest_entry(b[0]) for b in batches)), 0)
-            size += column.total_uncompressed_size + longest * column.num_values
+            listed = column.has_dictionary_page and column.physical_type == "BYTE_ARRAY"
+            longest = _longest_entry(source, metadata, number, i) if listed else 0
+            size += column.total_uncompressed_size + (longest + 8) * column.num_values
     return int(size // max(group.num_rows, 1)) + 1
+
+
+def _longest_entry(source: Any, metadata: Any, group: int, column: int) -> int:
+    """The whole dictionary comes with the first value that is not null."""
+    reader = pq.ParquetFile(
+        source, metadata=metadata, read_dictionary=[column], buffer_size=1 << 16, pre_buffer=False
+    ).reader
+    for i, batch in enumerate(reader.iter_batches(1, [group], [column], use_threads=False)):
+        if longest := arrow.longest_entry(batch[0]):
+            return longest
+        reader.set_batch_size(2 << min(i, 13))
+    return 0
 
 
 def _member_splits(
@@ -163,7 +166,7 @@ def _member_splits(
         is_parquet = file.read(4) == PARQUET_MAGIC
         if not (is_parquet or member.must_hold_rows or member.hidden):
             text = file.read_at(min(file.size(), MAX_TEXT), 0).decode(errors="replace")
-            skipped.check(text, "it is not Parquet, but")
+            skipped.check(text, "it is not Parquet, but", "move it, or put _ before its name")
             return None
     try:
         return list(_splits(filesystem, member.path, skipped.kind, fields, member.partitions))

@@ -45,14 +45,12 @@ class Skipped(NamedTuple):
     counts: Counter[str]  # Of "lines" and "files".
     remark: Callable[[str], None]  # Tells the user.
 
-    def check(self, text: str, what: str) -> None:
+    def check(self, text: str, what: str, remedy: str = "remove it") -> None:
         if could_hold_item(text, self.kind):
-            cause = f"{what} could hold {self.kind.noun}, which would go unverified; remove it"
-            raise InputError(cause)
+            raise InputError(Wording(f"{what} could hold {self.kind.noun}; ", remedy))
 
     def lines(self, text: str, start: int, where: str) -> None:
         """Set aside the text that begins on line `start`."""
-        if could_hold_item(text, self.kind):
-            cause = f"line {start}: the text {where} could hold {self.kind.noun}; remove it"
-            raise InputError(Wording(cause, ", or if it is rows, pass ", Option("format")))
+        remedy = Wording("remove it, or if it is rows, pass ", Option("format"))
+        self.check(text, f"line {start}: the text {where}", remedy)
         self.counts["lines"] += sum(bool(line.strip()) for line in text.splitlines())

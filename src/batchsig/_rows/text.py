@@ -20,7 +20,7 @@ FORMATS = ("jsonl", "json", "csv", "lines", "pem", "der", "parquet")
 _MAX_HEAD = 1 << 20  # The characters within which a line must show the format.
 _ARRAY = re.compile(r'\[(\s*+(null|true|false|[-+.\deE]++)\s*+,)*+\s*+[\[{"\]]')
 # A first line that leaves its value open, and a second that goes on with it.
-_INDENTED = re.compile(r'[\[{]((.*[,\[{])?[ \t]*+[\r\n]\s*+"|.*\[[ \t]*+[\r\n]\s*+\{)')
+_INDENTED = re.compile(r'([^\r\n]*[,\[{][ \t]*+[\r\n]\s*+"|[^\r\n]*\[[ \t]*+[\r\n]\s*+\{)')
 _LONG_DER = (b"\x30\x81", b"\x30\x82", b"\x30\x83")
 
 
@@ -43,11 +43,11 @@ def read(
         return
     with streams.as_text(stream, syntax.charset) as text:
         start = stream.peek().decode(text.encoding, "ignore").lstrip()
-        wrapped = kind.wrapper and kind.wrapper.match(start)
-        if not form and (_INDENTED.match(start) or (_ARRAY.match(start) and not wrapped)):
+        if not form and (start.startswith("{") or (kind.wrapper and kind.wrapper.match(start))):
+            form = "json" if _INDENTED.match(start) else "jsonl"
+        elif not form and _ARRAY.match(start):
             form = "json"
-        if form == "jsonl" or (not form and start.startswith("{")):
-            form = "jsonl"
+        if form == "jsonl":
             text.reconfigure(newline=None)  # It is quicker, and JSON needs no line ending kept.
         try:
             if form != "json":
@@ -66,7 +66,7 @@ def check_format(form: str, kind: Kind, fields: Sequence[Selector], syntax: Synt
     """Refuse the options that this format cannot serve."""
     if syntax.each and form not in ("json", "jsonl"):
         raise InputError(Wording(Option("each"), f" is for JSON, and its format is {form}"))
-    if form in ("pem", "der") and not kind.pem:
+    if (form in ("pem", "der") and not kind.pem) or (form == "lines" and not kind.shape):
         raise InputError(Wording(Option("format", form), f" cannot hold {kind.noun}"))
     if form in ("lines", "pem", "der") and (not fields[0].bare or len(fields) > 1):
         needs = [Wording(", and pass ", Option(f.role.name)) for f in fields if f.role.shared]
@@ -87,27 +87,16 @@ def _by_lines(
     headers: list[Header] = []
     csv.field_size_limit(2 * MAX_TEXT)
     for number, line in lines if form in (None, "csv") else ():
-        if not (text := line.lstrip("\ufeff").strip()):
-            continue
-        head.append((number, line))
-        is_json = not form and (
-            re.match(r'\{\s*"', text) or (kind.wrapper and kind.wrapper.match(text))
-        )
-        if not is_json and len(line) <= _MAX_HEAD:
-            headers += as_header(number, line, kind, fields)
+        if text := line.lstrip("\ufeff").strip():
+            head.append((number, line))
+            if not form and text == "[":
+                raise InputError(f"a JSON array starts on line {number}; remove the text around it")
+            if not form and (form := _shown_by(text, kind, fields[0])):
+                break
+            headers += as_header(number, line, kind, fields) if len(line) <= _MAX_HEAD else ()
             headers = sorted(headers, key=lambda each: (each.missing, -len(each.names)))[:1]
-        if headers and not headers[0].missing:
-            form = "csv"
-            break
-        if not form and text == "[":
-            raise InputError(f"a JSON array starts on line {number}; remove the text around it")
-        if not form:
-            alone = fields[0].bare and not any(each in text for each in DELIMITERS)
-            is_pem = kind.pem and text.startswith("-----BEGIN")
-            is_item = alone and could_hold_item(text, kind)
-            form = "jsonl" if is_json else "pem" if is_pem else "lines" if is_item else None
-        if form not in (None, "csv") or (size := size + len(line) + 64) > _MAX_HEAD:
-            break
+            if (size := size + len(line) + 64) > _MAX_HEAD or (headers and not headers[0].missing):
+                break
     if not form:
         form = "jsonl" if not head else "lines" if fields[0].bare and not headers else "csv"
     if form == "csv" and (not headers or "\0" in headers[0].names[-1]):
@@ -122,3 +111,13 @@ def _by_lines(
     if form == "pem":
         return pem.read(lines, skipped)
     return json_rows.Reader(kind, fields, syntax.each).lines(lines)
+
+
+def _shown_by(line: str, kind: Kind, first: Selector) -> str | None:
+    """The format in which this line is the first row, if that is plain."""
+    if re.match(r'\{\s*"', line) or (kind.wrapper and kind.wrapper.match(line)):
+        return "jsonl"
+    if kind.pem and line.startswith("-----BEGIN"):
+        return "pem"
+    alone = first.bare and not any(each in line for each in DELIMITERS)
+    return "lines" if alone and could_hold_item(line, kind) else None
