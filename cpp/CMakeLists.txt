@@ -51,7 +51,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 
 file(GLOB sources CONFIGURE_DEPENDS
   support/*.cpp hash/*.cpp field/*.cpp curve/*.cpp arch/*.cpp mult/*.cpp keys/*.cpp algorithm/*.cpp
-  scheme/*.cpp papers/*.cpp papers/*/*.cpp envelope/*.cpp agreement/*.cpp engine/*.cpp)
+  straight/*.cpp scheme/*.cpp papers/*.cpp papers/*/*.cpp envelope/*.cpp agreement/*.cpp engine/*.cpp)
 add_library(core STATIC ${sources} backend/registry.cpp)
 
 # Parsing the standard headers would take most of a small file's time, so a folder's files are
@@ -103,6 +103,9 @@ function(add_kernels folder target)
     add_copy(${name} backend/instance.cpp
       BATCHSIG_SYMBOL=${name} BATCHSIG_NAME="${target}${modulus}" BATCHSIG_TARGET="${header}"
       BATCHSIG_MODULUS=${modulus} BATCHSIG_SHAPE=${shape})
+    if(name MATCHES "${across_lanes}")
+      target_compile_definitions(${name} PRIVATE BATCHSIG_ACROSS)
+    endif()
     if(target STREQUAL "Portable" AND shape MATCHES "^Weierstrass")
       target_compile_definitions(${name} PRIVATE BATCHSIG_SECRET_SUMS)
     endif()
@@ -136,6 +139,9 @@ function(add_kernels folder target)
   endforeach()
   set(instances "${instances}" PARENT_SCOPE)
 endfunction()
+
+# These run a lone signature with one point across their lanes. The others leave that to one lane.
+set(across_lanes "^k(Ifma(P|Secp)|Avx2P(384|521|25519))")
 
 set(special_primes
   P256:WeierstrassMinusThree P384:WeierstrassMinusThree P521:WeierstrassMinusThree

@@ -3,10 +3,6 @@
 // G has a table, so the doublings are halved. If 2^k Q is known, for k a third of the length,
 // lambda can be split at bit k and take two thirds, and the doublings fall to a third.
 //
-// The two equations are equivalent if mu is invertible on the group. ECDSA's R has passed the
-// subgroup test. Under an exact Ed25519 policy the group has order 8 n: Euclid runs modulo that,
-// and mu is odd.
-//
 // Where the sign of R is unknown, one is tried. If it is the wrong one, the sides differ by 2 mu R,
 // so half the claims take a second, shorter sum.
 
@@ -23,14 +19,12 @@ struct ShortScalars {
   Ints lambda, minus_mu, mu_u;
 };
 
-ShortScalars shorten(const Batch& batch, std::span<const u32> which, const Int& modulus,
-                     const Int& bound) {
+ShortScalars shorten(const Batch& batch, std::span<const u32> which, const Int& bound) {
   const Field& scalars = batch.curve.scalars();
   ShortScalars out;
   Ints reduced;
   for (const u32 i : which) {
-    const auto [previous, last] = truncated_euclid(modulus, batch.claims.v[i], bound);
-    const EuclidRow& row = modulus.bit(0) || last.multiplier.bit(0) ? last : previous;
+    const EuclidRow row = batch.rule.shorten(batch.curve.params, batch.claims.v[i], bound);
     out.lambda.push_back(row.remainder);
     out.minus_mu.push_back(-row.multiplier);
     reduced.push_back(row.multiplier.is_negative() ? row.multiplier + scalars.modulus
@@ -53,9 +47,7 @@ Flags check_part(const Batch& batch, std::span<const u32> which, Layout commitme
                  Layout key_layout, std::span<const TableView> tables, const Int& bound) {
   const Curve& curve = batch.curve;
   const int doublings = batch.rule.cofactor_doublings;
-  const bool with_torsion = batch.rule.counts_torsion(curve.params);
-  const auto [lambda, minus_mu, mu_u] =
-      shorten(batch, which, curve.params.n * (with_torsion ? curve.params.cofactor : 1), bound);
+  const auto [lambda, minus_mu, mu_u] = shorten(batch, which, bound);
 
   const Term on_commitment{commitment_layout, tables.first(which.size()), minus_mu};
   const Term on_key{key_layout, tables.last(which.size()), lambda};

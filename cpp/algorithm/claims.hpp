@@ -21,6 +21,11 @@ struct Claims : Combinations {
   Ints ordinate;  // Of R, known to be on the curve. Empty unless the signatures hold it.
 
   size_t size() const { return item.size(); }
+
+  void add_commitment(const EncodedPoint& r) {
+    abscissa.push_back(r.abscissa);
+    sign.push_back(r.sign);
+  }
 };
 
 bool abscissa_matches(const Curve& curve, const Rule& rule, const Int& computed,

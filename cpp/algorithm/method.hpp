@@ -36,6 +36,13 @@ struct Method {
 struct Stats {
   std::map<Algorithm, size_t> decided;
   size_t equations = 0, fallbacks = 0;
+
+  Stats& operator+=(const Stats& more) {
+    for (const auto& [algorithm, count] : more.decided) decided[algorithm] += count;
+    equations += more.equations;
+    fallbacks += more.fallbacks;
+    return *this;
+  }
 };
 
 }  // namespace batchsig

@@ -16,6 +16,12 @@ bool Rule::has_other_commitment(const CurveParams& curve, const Int& abscissa) c
   return modulo_order && curve.model != Model::kBinary && abscissa + curve.n < curve.modulus;
 }
 
+EuclidRow Rule::shorten(const CurveParams& curve, const Int& v, const Int& bound) const {
+  if (!counts_torsion(curve)) return truncated_euclid(curve.n, v, bound).last;
+  const auto [previous, last] = truncated_euclid(curve.n * curve.cofactor, v, bound);
+  return last.multiplier.bit(0) ? last : previous;
+}
+
 bool Rule::admits(Algorithm algorithm, const CurveParams& curve) const {
   // To multiply R, it must be known to lie in the subgroup, or its torsion must be dealt with. A
   // Weierstrass curve with a cofactor, such as W-25519, has no cheap way to either.

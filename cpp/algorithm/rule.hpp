@@ -3,6 +3,7 @@
 
 #include "algorithm/method.hpp"
 #include "curve/params.hpp"
+#include "support/euclid.hpp"
 
 namespace batchsig {
 
@@ -20,6 +21,11 @@ struct Rule {
   bool needs_first_pass(const CurveParams& curve) const;
   // Whether R's abscissa may be this one plus n, on a prime curve.
   bool has_other_commitment(const CurveParams& curve, const Int& abscissa) const;
+
+  // A short lambda = mu v, below `bound` or nearly so, as remainder and multiplier. The claim holds
+  // if and only if mu R = (mu u) G + lambda Q, since mu is invertible on the group: where torsion
+  // counts, Euclid runs modulo the whole group's order, and mu is odd.
+  EuclidRow shorten(const CurveParams& curve, const Int& v, const Int& bound) const;
 
   // Whether the algorithm accepts only claims that hold, and can accept all of them.
   bool admits(Algorithm algorithm, const CurveParams& curve) const;

@@ -2,7 +2,8 @@
 // times, with other values of the BATCHSIG_ macros.
 //
 // BATCHSIG_TARGET is a header in arch/. It opens a target region unless it is portable, and defines
-// `kTargetNeeds` and `TargetField<Modulus>`.
+// `kTargetNeeds` and `TargetField<Modulus>`. With BATCHSIG_ACROSS, it also has
+// `AcrossField<Modulus>`: four lanes, with the same limbs.
 
 #include "backend/instance.hpp"
 
@@ -14,6 +15,9 @@
 #include "curve/weierstrass.hpp"
 #include "papers/rootless/ladder_kernel.hpp"
 #include "papers/rootless/twist_kernel.hpp"
+#include "straight/across_lanes.hpp"
+#include "straight/edwards_kernel.hpp"
+#include "straight/weierstrass_kernel.hpp"
 
 #ifdef BATCHSIG_SECRET_SUMS
 #include "agreement/secret_kernel.hpp"
@@ -41,14 +45,36 @@ SecretSums* make_secret_sums([[maybe_unused]] const CurveParams& curve) {
   return nullptr;
 }
 
+#ifdef BATCHSIG_ACROSS
+using LoneField = AcrossField<moduli::BATCHSIG_MODULUS>;
+using Chain = AcrossLanes<LoneField, BATCHSIG_SHAPE<LoneField>>;
+#else
+using LoneField = F;
+using Chain = std::conditional_t<F::Lanes::kCount == 1, WholePoints<F, Shape>, void>;
+#endif
+
+template <class Lone>
+Straight* make_straight([[maybe_unused]] const Multiplier& multiplier) {
+  using LoneShape = BATCHSIG_SHAPE<Lone>;
+  if constexpr (CarrylessLanes<typename Lone::Lanes>) {
+    return nullptr;
+  } else if constexpr (LoneShape::kComplete) {
+    return new EdwardsStraight<Lone, LoneShape, Chain>(multiplier);
+  } else {
+    if (multiplier.curve.params.cofactor > 1) return nullptr;
+    return new WeierstrassStraight<Lone, LoneShape, Chain>(multiplier);
+  }
+}
+
 TwistGroup* make_twists(const CurveParams& curve) { return new TwistKernel<F, Shape>(curve); }
 
 }  // namespace
 
 extern const Instance BATCHSIG_SYMBOL;
-constinit const Instance BATCHSIG_SYMBOL{BATCHSIG_NAME, kTargetNeeds,         F::Lanes::kCount,
-                                         make_group,    make_prime_field,     make_secret_sums,
-                                         make_twists,   new_ladders<F, Shape>};
+constinit const Instance BATCHSIG_SYMBOL{
+    BATCHSIG_NAME, kTargetNeeds,          F::Lanes::kCount,
+    make_group,    make_prime_field,      make_secret_sums,
+    make_twists,   new_ladders<F, Shape>, make_straight<LoneField>};
 
 }  // namespace batchsig
 

@@ -30,6 +30,10 @@ std::string_view backend_of(const Instance& instance) {
   return name;
 }
 
+const Instance& instance_named(std::string_view name) {
+  return **std::ranges::find(kFastestFirst, name, &Instance::name);
+}
+
 Kernels find_kernels(const CurveParams& curve, const Backend& backend, bool one_lane) {
   Kernels found{};
   for (const Instance* instance : kFastestFirst) {
@@ -56,9 +60,10 @@ Context::Context(const CurveParams& params, const Backend& backend, bool one_lan
     : backend(backend),
       sha2(find_sha2(backend)),
       curve(params, find_kernels(params, backend, one_lane)),
-      multiplier(curve) {
+      multiplier(curve),
+      straight(instance_named(curve.kernel()).make_straight(multiplier)) {
   const Costs& costs = curve.costs;
-  if (costs.lanes > 1 &&
+  if (costs.lanes > 1 && !(straight && straight->has_chain()) &&
       find_kernels(params, backend, true).costs.doubling < costs.filled(1) * costs.doubling) {
     narrow = std::make_unique<Context>(params, backend, true);
   }

@@ -84,6 +84,28 @@ py::tuple verify(Engine& engine, const py::handle& keys, const py::handle& messa
   return py::make_tuple(to_python<Fault>(faults), decided, stats.equations, stats.fallbacks);
 }
 
+// The caller's reference keeps the bytes alive, and they cannot change.
+Bytes bytes_or_null(const py::handle& value) {
+  if (value.is_none()) return {};
+  if (!PyBytes_Check(value.ptr())) throw py::type_error("the core takes only bytes and None");
+  return bytes_of(value.ptr());
+}
+
+int judge_one(Engine& engine, py::handle key, py::handle message, py::handle signature) {
+  const Bytes k = bytes_or_null(key), m = bytes_or_null(message), s = bytes_or_null(signature);
+  return static_cast<int>(without_gil([&] { return engine.judge_one(k, m, s); }));
+}
+
+// For tests: the straight path's own answer, and whether that came from a table.
+std::optional<std::pair<bool, bool>> judge_straight(const Engine& engine, py::handle key,
+                                                    py::handle message, py::handle signature) {
+  const Singles& singles = engine.singles();
+  const auto verdict = singles.judge(singles.recall(bytes_or_null(key)), bytes_or_null(message),
+                                     bytes_or_null(signature));
+  if (!verdict) return {};
+  return std::pair(verdict->fault == Fault::kNone, verdict->algorithm == Algorithm::kTable);
+}
+
 const char* name_of(AgreementError::Subject subject) {
   switch (subject) {
     case AgreementError::Subject::kPrivateKey:
@@ -131,6 +153,8 @@ void bind_engine(py::module_& module) {
       .def(py::init(&make_engine), py::keep_alive<1, 2>())
       .def_property_readonly("backend", [](const Engine& e) { return e.scheme().curve.backend(); })
       .def("verify", verify)
+      .def("judge_one", judge_one)
+      .def("judge_straight", judge_straight)
       .def("agree", agree_with)
       .def("check_keys",
            [](const Engine& engine, const py::handle& keys) {

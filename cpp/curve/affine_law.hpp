@@ -4,7 +4,7 @@
 // and so decides what to do about a zero denominator.
 #pragma once
 
-#include "support/base.hpp"
+#include "field/compact.hpp"
 
 namespace batchsig {
 
@@ -39,6 +39,9 @@ BATCHSIG_INLINE auto chord(const P& p, const Q& q) {
 template <class T>
 struct WeierstrassLaw {
   T a;
+
+  // The y^2 that goes with x.
+  T quadratic(const T& x, const T& b) const { return mul(sqr(x) + a, x) + b; }
 
   // The denominator is zero if p has order 2.
   BATCHSIG_INLINE auto tangent(const Pair<T>& p) const {
@@ -77,5 +80,12 @@ struct EdwardsLaw {
     return {{p.x * q.y + p.y * q.x, one + t}, {yy - a * xx, one - t}};
   }
 };
+
+// The x^2 that goes with y, for a = -1. The denominator is not 0, as -1/d is no square.
+template <class T>
+Fraction<T, T> edwards_quadratic(const T& y, const T& d, const T& one) {
+  const T yy = sqr(y);
+  return {yy - one, mul(d, yy) + one};
+}
 
 }  // namespace batchsig

@@ -1,5 +1,7 @@
 #include "curve/curve.hpp"
 
+#include "curve/affine_law.hpp"
+
 namespace batchsig {
 namespace {
 
@@ -7,12 +9,6 @@ Flags low_bits(const Column& column) {
   Flags bits(column.size());
   std::ranges::transform(column.values(), bits.begin(), [](const Int& x) { return x.bit(0); });
   return bits;
-}
-
-// The numerator and denominator of an Edwards curve's f. The second is not 0, as -1/d is no square.
-std::pair<Column, Column> edwards_fraction(const Curve& curve, const Column& y) {
-  const Column yy = square(y);
-  return {yy - curve.one, curve.b * yy + curve.one};
 }
 
 }  // namespace
@@ -24,6 +20,7 @@ Curve::Curve(const CurveParams& params, Kernels kernels)
       one(constant(1)),
       a(constant(params.a)),
       b(constant(params.b)),
+      order(params.n),
       costs(kernels_.costs),
       generator(params.model == Model::kEdwards ? pack(constant(params.gy), constant(params.gx))
                                                 : pack(constant(params.gx), constant(params.gy))) {
@@ -92,11 +89,11 @@ Flags Curve::is_neutral(std::span<const Ref> points) const {
 
 Column Curve::quadratic(const Column& abscissa) const {
   if (params.model == Model::kEdwards) {
-    const auto [u, v] = edwards_fraction(*this, abscissa);
+    const auto [u, v] = edwards_quadratic(abscissa, b, one);
     return u * inverse(v);
   }
-  const Column xx = square(abscissa);
-  return traces_ ? abscissa + a + b * inverse(xx) : (xx + a) * abscissa + b;
+  return traces_ ? abscissa + a + b * inverse(square(abscissa))
+                 : WeierstrassLaw<Column>{a}.quadratic(abscissa, b);
 }
 
 Flags Curve::has_root(const Column& f) const {
@@ -131,7 +128,7 @@ Curve::Lifted Curve::lift(const Column& abscissa, std::span<const u8> signs) con
   Column z;
   Flags exists;
   if (params.model == Model::kEdwards) {  // With no inversion.
-    const auto [u, v] = edwards_fraction(*this, abscissa);
+    const auto [u, v] = edwards_quadratic(abscissa, b, one);
     z = square_roots_.value().find(u * v, u);
     exists = equal(square(z) * v, u);
   } else {

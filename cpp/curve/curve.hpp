@@ -19,6 +19,7 @@
 #include "curve/plan.hpp"
 #include "field/roots.hpp"
 #include "support/flags.hpp"
+#include "support/modulus.hpp"
 
 namespace batchsig {
 
@@ -98,6 +99,7 @@ class Curve {
 
  public:
   const Column zero, one, a, b;
+  const Modulus order;
   const Costs costs;
   const Points generator;
 };

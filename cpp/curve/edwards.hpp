@@ -53,6 +53,8 @@ class Edwards {
     return entry(p.x, p.y, z_inverse * half_);
   }
 
+  Element twice_d() const { return d_ + d_; }
+
   [[gnu::noinline]] void double_repeatedly(Projective& p, int count) const {
     for (int i = 0; i < count; ++i) {
       const auto xx = square(p.x), yy = square(p.y);

@@ -31,4 +31,10 @@ struct CurveParams {
   bool is_koblitz() const { return model == Model::kBinary && b == 1; }
 };
 
+// A point as bytes give it, in the terms of curve.hpp. It need not be on the curve.
+struct EncodedPoint {
+  Int abscissa, ordinate;
+  bool has_ordinate = false, sign = false;
+};
+
 }  // namespace batchsig

@@ -1,10 +1,10 @@
 // Runs a plan in projective coordinates, a vector of sums at a time.
 //
-// An incomplete addition that goes wrong leaves Z = 0, and Z then stays 0. So the first run checks
-// nothing, and a vector that ends with such a lane is run again with every case handled.
+// The first run checks nothing. A vector that ends with Z = 0 in a lane is run again with every
+// case handled.
 #pragma once
 
-#include "curve/rows.hpp"
+#include "curve/accumulator.hpp"
 #include "field/shared_inversion.hpp"
 
 namespace batchsig {
@@ -41,13 +41,9 @@ class ProjectiveSums {
   using Element = typename F::Element;
   using Projective = typename Shape::Projective;
   using Memory = Rows<F, Shape>;
+  using Sum = Accumulator<F, Shape>;
   static constexpr size_t kLanes = Memory::kLanes;
   static constexpr Mask kAll = Memory::kAll;
-
-  struct Sum {
-    Projective point;
-    Mask neutral;  // In these lanes `point` means nothing.
-  };
 
   void accumulate(Sum& sum, size_t at, bool careful) const {
     sum = {{}, kAll};
@@ -65,35 +61,8 @@ class ProjectiveSums {
         }
       }
       const Ref* refs = plan_.refs(round) + at;
-      if (Memory::present(refs) != 0) add(sum, refs, round.endomorphism, careful);
+      if (Memory::present(refs) != 0) sum.add(shape_, refs, round.endomorphism, careful);
     }
-  }
-
-  [[gnu::noinline]] void add(Sum& sum, const Ref* refs, bool endomorphism, bool careful) const {
-    auto q = shape_.with_sign(Memory::read(refs), Memory::negative(refs));
-    if constexpr (requires { shape_.endomorphism(q); }) {
-      if (endomorphism) shape_.endomorphism(q);
-    }
-    if (careful) sum.neutral |= is_zero(sum.point.z);
-    const Mask present = Memory::present(refs);
-    const Mask first = present & sum.neutral, later = present & ~sum.neutral;
-    if (later != 0) {
-      Mask equal = 0;
-      const Projective result = shape_.add(sum.point, q, careful ? &equal : nullptr);
-      equal &= later;
-      if (equal != 0) {
-        Projective doubled = sum.point;
-        shape_.double_repeatedly(doubled, 1);
-        assign(equal, sum.point, doubled);
-      }
-      if ((later & ~equal) == kAll) {
-        sum.point = result;
-      } else {
-        assign(later & ~equal, sum.point, result);
-      }
-    }
-    if (first != 0) assign(first, sum.point, shape_.lift(q));
-    sum.neutral &= ~first;
   }
 
   void frobenius(Projective& p, const std::uint16_t* counts) const {
@@ -101,15 +70,8 @@ class ProjectiveSums {
       Mask more = 0;
       for (size_t i = 0; i < kLanes; ++i) more |= Mask{counts[i] > done} << i;
       if (more == 0) return;
-      assign(more, p, shape_.frobenius(p));
+      Sum::assign(more, p, shape_.frobenius(p));
     }
-  }
-
-  BATCHSIG_INLINE static void assign(Mask lanes, Projective& to, const Projective& from) {
-    to.x = select(lanes, from.x, to.x);
-    to.y = select(lanes, from.y, to.y);
-    to.z = select(lanes, from.z, to.z);
-    if constexpr (requires { to.t; }) to.t = select(lanes, from.t, to.t);
   }
 
   const F& field_;

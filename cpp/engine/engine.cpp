@@ -13,27 +13,12 @@ void append_big_endian(std::vector<u8>& out, const Int& value, size_t width) {
   value.to_big_endian(std::span(out).last(width));
 }
 
-}  // namespace
-
-Engine::Engine(const Context& context, const SchemeOptions& options, const Method& method,
-               size_t cache_bytes, decltype(&make_scheme) make)
-    : options_(options),
-      scheme_(make(context.multiplier, context.sha2, options)),
-      method_(method),
-      cache_(context.narrow ? cache_bytes / 4 * 3 : cache_bytes) {
-  scheme_->rule.require(method.algorithm, context.curve.params);
-  if (context.narrow) {
-    narrow_ = std::make_unique<Engine>(*context.narrow, options, method, cache_bytes / 4, make);
-    most_for_narrow_ = most_for_one_lane(context.narrow->multiplier, context.multiplier);
-  }
+KeyRing key_ring(const Scheme& scheme, KeyCache& cache, const Chunk& chunk, size_t total) {
+  const auto decode = [&](std::span<const Bytes> keys) { return scheme.read_keys(keys); };
+  return {cache, decode, chunk.keys, chunk.size(), total};
 }
 
-KeyRing Engine::key_ring(const Chunk& chunk, size_t total) {
-  const auto decode = [&](std::span<const Bytes> keys) { return scheme_->read_keys(keys); };
-  return {cache_, decode, chunk.keys, chunk.size(), total};
-}
-
-Claims Engine::read(const Chunk& chunk, const KeyRing& keys, Faults& faults) const {
+Claims read_claims(const Scheme& scheme, const Chunk& chunk, const KeyRing& keys, Faults& faults) {
   Indices items;
   faults.assign(chunk.size(), Fault::kUnjudged);
   items.reserve(chunk.size());
@@ -47,18 +32,75 @@ Claims Engine::read(const Chunk& chunk, const KeyRing& keys, Faults& faults) con
   Claims claims;
   for (Ints* numbers : {&claims.u, &claims.v, &claims.abscissa}) numbers->reserve(items.size());
   for_each_part(items, kTile,
-                [&](std::span<const u32> part) { scheme_->read(chunk, part, claims, faults); });
+                [&](std::span<const u32> part) { scheme.read(chunk, part, claims, faults); });
   claims.key.reserve(claims.size());
   for (const u32 item : claims.item) claims.key.push_back(keys.key_of(item));
   return claims;
 }
 
+std::vector<u8> uncompressed(const CurveParams& curve, const Int& x, const Int& y) {
+  std::vector<u8> key;
+  key.reserve(1 + 2 * curve.field_bytes());
+  key.push_back(4);
+  append_big_endian(key, x, curve.field_bytes());
+  append_big_endian(key, y, curve.field_bytes());
+  return key;
+}
+
+}  // namespace
+
+Engine::Engine(const Context& context, const SchemeOptions& options, const Method& method,
+               size_t cache_bytes, decltype(&make_scheme) make)
+    : options_(options),
+      scheme_(make(context.multiplier, context.sha2, options)),
+      method_(method),
+      cache_(cache_bytes),
+      singles_(context, *scheme_, method_, cache_) {
+  scheme_->rule.require(method.algorithm, context.curve.params);
+  if (context.narrow && !context.straight)
+    narrow_scheme_ = make(context.narrow->multiplier, context.sha2, options);
+}
+
 Outcome Engine::verify(const Chunk& chunk, size_t total) {
-  if (narrow_ && total <= most_for_narrow_) return narrow_->verify(chunk, total);
+  size_t singly = total == chunk.size() ? singles_.share_of(total) : 0;
+  if (singly < total && total == chunk.size() && singles_.takes_all_with_tables(chunk))
+    singly = total;
+  const size_t together = chunk.size() - singly;
   Outcome outcome;
-  KeyRing keys = key_ring(chunk, total);
-  const Claims claims = read(chunk, keys, outcome.faults);
-  Batch batch(scheme_->multiplier, scheme_->rule, method_, claims, keys);
+  if (together > 0) outcome = judge_batch(*scheme_, cache_, chunk.first(together), total - singly);
+  for (size_t i = together; i < chunk.size(); ++i) {
+    outcome.faults.push_back(
+        judge_one(chunk.key(i), chunk.messages[i], chunk.signatures[i], &outcome.stats));
+  }
+  return outcome;
+}
+
+Fault Engine::judge_one(Bytes key, Bytes message, Bytes signature, Stats* stats) {
+  const Scheme* scheme = scheme_.get();
+  KeyCache* cache = &cache_;
+  if (singles_.share_of(1) == 1) {
+    const Key known = singles_.recall(key);
+    if (const std::optional<Verdict> verdict = singles_.judge(known, message, signature)) {
+      if (stats != nullptr) ++stats->decided[verdict->algorithm];
+      return verdict->fault;
+    }
+    if (!known.table) {
+      cache = &no_cache_;  // This use has been counted.
+      if (narrow_scheme_) scheme = narrow_scheme_.get();
+    }
+  }
+  const Outcome outcome =
+      judge_batch(*scheme, *cache, {{&key, 1}, {&message, 1}, {&signature, 1}}, 1);
+  if (stats != nullptr) *stats += outcome.stats;
+  return outcome.faults[0];
+}
+
+Outcome Engine::judge_batch(const Scheme& scheme, KeyCache& cache, const Chunk& chunk,
+                            size_t total) const {
+  Outcome outcome;
+  KeyRing keys = key_ring(scheme, cache, chunk, total);
+  const Claims claims = read_claims(scheme, chunk, keys, outcome.faults);
+  Batch batch(scheme.multiplier, scheme.rule, method_, claims, keys);
   decide_all(batch);
   for (size_t i = 0; i < claims.size(); ++i) {
     outcome.faults[claims.item[i]] = batch.valid()[i] ? Fault::kNone : Fault::kMismatch;
@@ -71,8 +113,8 @@ Encodings Engine::add_recovery_ids(const Chunk& chunk) {
   const Curve& curve = scheme_->curve;
   const SignatureParser parser(curve.params, options_);
   Faults faults;
-  KeyRing keys = key_ring(chunk, chunk.size());
-  const Claims claims = read(chunk, keys, faults);
+  KeyRing keys = key_ring(*scheme_, cache_, chunk, chunk.size());
+  const Claims claims = read_claims(*scheme_, chunk, keys, faults);
   // The result is stored, so no option may weaken it; and only those who chose equations get any.
   const bool batched =
       method_.algorithm == Algorithm::kAuto || method_.algorithm == Algorithm::kTwoPass;
@@ -108,8 +150,20 @@ Encodings Engine::add_recovery_ids(const Chunk& chunk) {
   return out;
 }
 
-// Q = (1/v) R - (u/v) G
 Encodings Engine::recover(const Chunk& chunk) const {
+  const size_t together = chunk.size() - singles_.share_of(chunk.size());
+  Encodings out = recover_batch(chunk.first(together));
+  for (size_t i = together; i < chunk.size(); ++i) {
+    const Chunk one{chunk.keys, chunk.messages.subspan(i, 1), chunk.signatures.subspan(i, 1)};
+    const std::optional<EncodedPoint> key = singles_.recover(one.messages[0], one.signatures[0]);
+    out.push_back(key ? uncompressed(scheme_->curve.params, key->abscissa, key->ordinate)
+                      : recover_batch(one)[0]);
+  }
+  return out;
+}
+
+// Q = (1/v) R - (u/v) G
+Encodings Engine::recover_batch(const Chunk& chunk) const {
   const Curve& curve = scheme_->curve;
   Encodings out(chunk.size());
   Faults faults(chunk.size(), Fault::kUnjudged);
@@ -125,11 +179,7 @@ Encodings Engine::recover(const Chunk& chunk) const {
         scheme_->multiplier.multiply(u.values(), w.values(), commitments.points).refs());
     const Ints xs = keys.abscissa.values(), ys = keys.ordinate.values();
     for (const u32 i : where(~keys.neutral)) {
-      std::vector<u8>& key = out[claims.item[commitments.which[i]]];
-      key.reserve(1 + 2 * curve.params.field_bytes());
-      key.push_back(4);
-      append_big_endian(key, xs[i], curve.params.field_bytes());
-      append_big_endian(key, ys[i], curve.params.field_bytes());
+      out[claims.item[commitments.which[i]]] = uncompressed(curve.params, xs[i], ys[i]);
     }
   });
   return out;

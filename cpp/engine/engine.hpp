@@ -3,6 +3,7 @@
 
 #include "algorithm/batch.hpp"
 #include "backend/registry.hpp"
+#include "engine/singles.hpp"
 #include "scheme/factory.hpp"
 
 namespace batchsig {
@@ -17,30 +18,32 @@ using Encodings = std::vector<std::vector<u8>>;
 
 class Engine {
  public:
-  // The context's one-lane twin, if any, gets the smallest batches, and a quarter of the cache,
-  // since its tables are in another representation.
   Engine(const Context& context, const SchemeOptions& options, const Method& method,
          size_t cache_bytes, decltype(&make_scheme) make = make_scheme);
 
   const Scheme& scheme() const { return *scheme_; }
+  const Singles& singles() const { return singles_; }
 
   // `total` is the size of the whole batch.
   Outcome verify(const Chunk& chunk, size_t total);
+  Fault judge_one(Bytes key, Bytes message, Bytes signature, Stats* stats = nullptr);
 
   // These two are for ECDSA. `recover` ignores chunk.keys.
   Encodings add_recovery_ids(const Chunk& chunk);
   Encodings recover(const Chunk& chunk) const;
 
  private:
-  KeyRing key_ring(const Chunk& chunk, size_t total);
-  Claims read(const Chunk& chunk, const KeyRing& keys, Faults& faults) const;
+  Outcome judge_batch(const Scheme& scheme, KeyCache& cache, const Chunk& chunk,
+                      size_t total) const;
+  Encodings recover_batch(const Chunk& chunk) const;
 
   SchemeOptions options_;
   std::unique_ptr<Scheme> scheme_;
+  // On the context's one lane, for a curve with no straight path.
+  std::unique_ptr<Scheme> narrow_scheme_;
   Method method_;
-  KeyCache cache_;
-  std::unique_ptr<Engine> narrow_;
-  size_t most_for_narrow_ = 0;
+  KeyCache cache_, no_cache_{0};
+  Singles singles_;
 };
 
 }  // namespace batchsig

@@ -1,6 +1,8 @@
 #include "field/column.hpp"
 
-#include <map>
+#include <functional>
+
+#include "field/power.hpp"
 
 namespace batchsig {
 namespace {
@@ -170,40 +172,12 @@ Column power_by_windows(const Column& base, const Int& exponent) {
 
 }  // namespace
 
-// A special prime's exponents are a few long runs of ones. Building up the leading run yields
-// base^(2^k - 1) for several k, and those cover the later runs.
 Column power(const Column& base, const Int& exponent) {
-  const auto run_below = [&](int position) {
-    int length = 0;
-    while (length < position && exponent.bit(position - length - 1)) ++length;
-    return length;
-  };
-  int position = exponent.bits();
-  const int leading = run_below(position);
-  if (leading < 16 && position > 64) return power_by_windows(base, exponent);
-  std::map<int, Column> ones{{1, base}};
-  Column result = base;
-  for (int bit = Int(static_cast<u64>(leading)).bits() - 2; bit >= 0; --bit) {
-    const int length = leading >> (bit + 1);
-    ones[2 * length] = result = square(result, length) * result;
-    if (leading >> bit & 1) ones[2 * length + 1] = result = square(result) * base;
-  }
-
-  position -= leading;
-  int zeros = 0;
-  while (position > 0) {
-    const int run = run_below(position);
-    if (run == 0) {
-      ++zeros;
-      --position;
-      continue;
-    }
-    const auto& [length, factor] = *std::prev(ones.upper_bound(run));
-    result = square(result, zeros + length) * factor;
-    position -= length;
-    zeros = 0;
-  }
-  return zeros > 0 ? square(result, zeros) : result;
+  if (exponent.bits() > 64 && ones_below(exponent, exponent.bits()) < 16)
+    return power_by_windows(base, exponent);
+  return power_by_runs(
+      base, exponent, [](const Column& x, int times) { return square(x, times); },
+      std::multiplies{});
 }
 
 }  // namespace batchsig

@@ -91,9 +91,7 @@ struct PrimeConstants {
     unit_reciprocal = (i64{1} << 32) / (unit_top >> kEstimateShift);
     balance(unit, 0, kBase / 2);
 
-    u64 x = 1;  // Newton's iteration doubles the number of right bits.
-    for (int i = 0; i < 6; ++i) x *= 2 + p.word[0] * x;
-    inverse = static_cast<i64>(x & (kBase - 1));
+    inverse = static_cast<i64>(negative_inverse(p.word[0]) & (kBase - 1));
   }
 
   static constexpr Limbs split(const Int& x) {

@@ -30,6 +30,7 @@ struct Sha2 {
   Wide wide512;
 
   // `bits` is 224, 256, 384 or 512.
+  Digest one(int bits, const Message& message) const;
   std::vector<Digest> operator()(int bits, std::span<const Message> messages) const;
 };
 

@@ -84,6 +84,8 @@ void hash_one(const Message& message, const Word* start, const Word* round_const
   write_digest(state, 1, digest);
 }
 
+const u64* long_start(int bits) { return (bits == 384 ? kStart384 : kStart512).data(); }
+
 // Messages of one number of blocks share a vector, so that a long one holds up no others.
 void sha512_all(const Sha2& kernels, std::span<const Message> messages, const u64* start,
                 std::vector<Digest>& digests) {
@@ -132,15 +134,23 @@ void sha512_compress(u64* state, const u8* block, const u64* constants) {
   compress_portably<Sha512Shape>(state, block, constants);
 }
 
+Digest Sha2::one(int bits, const Message& message) const {
+  Digest digest{};
+  if (bits > 256) {
+    hash_one(message, long_start(bits), kRounds512.data(), compress512, digest);
+  } else {
+    hash_one(message, (bits == 224 ? kStart224 : kStart256).data(), kRounds256.data(), compress256,
+             digest);
+  }
+  return digest;
+}
+
 std::vector<Digest> Sha2::operator()(int bits, std::span<const Message> messages) const {
   std::vector<Digest> digests(messages.size());
   if (bits > 256) {
-    sha512_all(*this, messages, (bits == 384 ? kStart384 : kStart512).data(), digests);
-    return digests;
-  }
-  const u32* start = (bits == 224 ? kStart224 : kStart256).data();
-  for (size_t i = 0; i < messages.size(); ++i) {
-    hash_one(messages[i], start, kRounds256.data(), compress256, digests[i]);
+    sha512_all(*this, messages, long_start(bits), digests);
+  } else {
+    for (size_t i = 0; i < messages.size(); ++i) digests[i] = one(bits, messages[i]);
   }
   return digests;
 }

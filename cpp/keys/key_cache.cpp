@@ -69,6 +69,12 @@ void KeyCache::recall(std::span<Key> keys) {
   }
 }
 
+bool KeyCache::has_tables(std::span<const Bytes> keys) {
+  const std::scoped_lock lock(mutex_);
+  return !entries_.empty() &&
+         std::ranges::all_of(keys, [&](Bytes key) { return by_hash_.contains(hash(key)); });
+}
+
 void KeyCache::forget_half() {
   traffic_ /= 2;
   sightings_.halve();

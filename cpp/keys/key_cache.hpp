@@ -34,6 +34,8 @@ class KeyCache {
 
   // Fills in all that follows `uses`, but for `point`, and counts these uses.
   void recall(std::span<Key> keys);
+  // A guess, which counts no use.
+  bool has_tables(std::span<const Bytes> keys);
   // Keeps key.table, at the expense of those that were least recently used.
   void keep(const Key& key, size_t table_bytes);
 

@@ -33,6 +33,9 @@ class Multiplier {
   double cost_to_multiply(size_t size) const;
   double cost_to_finish(size_t size, int doublings, int additions) const;
 
+  // It has a tooth for every window. The uses count towards a wider one.
+  const Tables& generator_table(size_t uses) const;
+
   // Whether scalars of this length are split in halves for the endomorphism.
   bool splits(int bits) const { return glv_ && 3 * bits >= 2 * curve.params.n.bits(); }
   const std::optional<Lattice>& glv() const { return glv_; }
@@ -41,7 +44,6 @@ class Multiplier {
   const Curve& curve;
 
  private:
-  const Tables& generator_table(size_t uses) const;
   void add_generator_rounds(Plan& plan, std::span<const Int> u) const;
   bool generator_is_cheaper_apart(size_t size) const;
   size_t lanes_for_each(size_t size) const;

@@ -17,7 +17,7 @@ inline int signed_digit(const Int& scalar, int position, int width) {
   return ((window + 1) >> 1) - (window >> width << width);
 }
 
-inline int windows_for(int bits, int width) { return bits / width + 1; }
+constexpr int windows_for(int bits, int width) { return bits / width + 1; }
 
 // The most bits in any scalar's magnitude.
 int greatest_length(std::span<const Int> scalars);

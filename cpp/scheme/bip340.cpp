@@ -8,7 +8,7 @@ namespace {
 Digest doubled_tag() {
   constexpr std::string_view kTag = "BIP0340/challenge";
   const Message message{Bytes(reinterpret_cast<const u8*>(kTag.data()), kTag.size())};
-  Digest digest = Sha2{}(256, {&message, 1})[0];
+  Digest digest = Sha2{}.one(256, message);
   std::copy_n(digest.begin(), digest.size() / 2, digest.begin() + digest.size() / 2);
   return digest;
 }
@@ -18,43 +18,51 @@ Digest doubled_tag() {
 Bip340::Bip340(const Multiplier& multiplier, const Sha2& sha2)
     : Scheme(multiplier, sha2, {}), tag_(doubled_tag()) {}
 
-DecodedKeys Bip340::decode_keys(std::span<const Bytes> keys) const {
-  Faults faults(keys.size());
-  Ints xs(keys.size());
-  for (size_t i = 0; i < keys.size(); ++i) {
-    if (keys[i].size() != kSize) {
-      faults[i] = Fault::kKeyEncoding;
-      continue;
-    }
-    xs[i] = Int::from_big_endian(keys[i]);
-    if (xs[i] >= curve.params.modulus) faults[i] = Fault::kKeyRange;
-  }
-  return lift_keys(faults, xs, Flags(keys.size(), 1));  // Q is -P, whose y is odd.
+Fault Bip340::parse_key(Bytes key, EncodedPoint& out) const {
+  if (key.size() != kSize) return Fault::kKeyEncoding;
+  out.abscissa = Int::from_big_endian(key);
+  out.sign = true;  // Q is -P, whose y is odd.
+  return out.abscissa < curve.params.modulus ? Fault::kNone : Fault::kKeyRange;
+}
+
+Fault Bip340::parse_signature(Bytes signature, Claim& out) const {
+  if (signature.size() != 2 * kSize) return Fault::kSignatureEncoding;
+  out.commitment.abscissa = Int::from_big_endian(signature.first(kSize));
+  out.u = Int::from_big_endian(signature.last(kSize));
+  return out.commitment.abscissa < curve.params.modulus && out.u < curve.params.n
+             ? Fault::kNone
+             : Fault::kSignatureRange;
+}
+
+Message Bip340::challenge(Bytes key, Bytes message, Bytes signature) const {
+  return {tag_, signature.first(kSize), key, message};
+}
+
+Int Bip340::scalar_of(const Digest& digest) const {
+  const Int e = Int::from_big_endian(Bytes(digest).first(kSize));
+  return e < curve.params.n ? e : e - curve.params.n;
 }
 
 void Bip340::read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
                   Faults& faults) const {
-  const Int& n = curve.params.n;
-  Int r, s;
+  Claim claim;
   std::vector<Message> challenges;
   challenges.reserve(items.size());
-  const auto parse_signature = [&](Bytes bytes) {
-    if (bytes.size() != 2 * kSize) return Fault::kSignatureEncoding;
-    r = Int::from_big_endian(bytes.first(kSize));
-    s = Int::from_big_endian(bytes.last(kSize));
-    return r < curve.params.modulus && s < n ? Fault::kNone : Fault::kSignatureRange;
-  };
-  append(claims.item, sift(chunk, items, faults, parse_signature, any_message, [&](u32 item) {
-           claims.u.push_back(s);
-           claims.abscissa.push_back(r);
-           claims.sign.push_back(0);
+  const auto parse = [&](Bytes signature) { return parse_signature(signature, claim); };
+  append(claims.item, sift(chunk, items, faults, parse, any_message, [&](u32 item) {
+           claims.u.push_back(claim.u);
+           claims.add_commitment(claim.commitment);
            challenges.push_back(
-               {tag_, chunk.signatures[item].first(kSize), chunk.key(item), chunk.messages[item]});
+               challenge(chunk.key(item), chunk.messages[item], chunk.signatures[item]));
          }));
-  for (const Digest& digest : sha2(256, challenges)) {
-    const Int e = Int::from_big_endian(Bytes(digest).first(kSize));
-    claims.v.push_back(e < n ? e : e - n);
-  }
+  for (const Digest& digest : sha2(256, challenges)) claims.v.push_back(scalar_of(digest));
+}
+
+std::optional<Claim> Bip340::read_one(Bytes key, Bytes message, Bytes signature) const {
+  Claim claim;
+  if (parse_signature(signature, claim) != Fault::kNone) return {};
+  claim.v = scalar_of(sha2.one(256, challenge(key, message, signature)));
+  return claim;
 }
 
 }  // namespace batchsig

@@ -54,7 +54,10 @@ Ecdsa::Ecdsa(const Multiplier& multiplier, const Sha2& sha2, const SchemeOptions
     : Scheme(multiplier, sha2, rule_for(options.format, options.policy == Policy::kSignBlind)),
       parser_(curve.params, options),
       hash_(options.hash),
-      format_(options.format) {}
+      format_(options.format),
+      field_size_(curve.params.field_size()),
+      field_bytes_(curve.params.field_bytes()),
+      order_bits_(curve.params.n.bits()) {}
 
 Ecdsa::Completed Ecdsa::complete(std::span<const EncodedPoint> points) const {
   Ints xs, ys;
@@ -63,12 +66,12 @@ Ecdsa::Completed Ecdsa::complete(std::span<const EncodedPoint> points) const {
   xs.reserve(points.size());
   ys.reserve(points.size());
   for (const EncodedPoint& point : points) {
-    if (!point.has_y) {
+    if (!point.has_ordinate) {
       compressed.push_back(static_cast<u32>(xs.size()));
       signs.push_back(point.sign);
     }
-    xs.push_back(point.x);
-    ys.push_back(point.y);
+    xs.push_back(point.abscissa);
+    ys.push_back(point.ordinate);
   }
   const Column x(curve.field(), xs);
   Flags possible(points.size(), 1);
@@ -86,17 +89,16 @@ Ecdsa::Completed Ecdsa::complete(std::span<const EncodedPoint> points) const {
   return {x, y, curve.contains(x, y) & possible};
 }
 
+Fault Ecdsa::parse_key(Bytes key, EncodedPoint& out) const {
+  if (!parse_point(key, field_bytes_, true, out)) return Fault::kKeyEncoding;
+  return out.abscissa < field_size_ && out.ordinate < field_size_ ? Fault::kNone : Fault::kKeyRange;
+}
+
 DecodedKeys Ecdsa::decode_keys(std::span<const Bytes> keys) const {
-  const Int field_size = curve.params.field_size();
-  const size_t field_bytes = curve.params.field_bytes();
   Faults faults(keys.size());
   std::vector<EncodedPoint> points(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) {
-    if (!parse_point(keys[i], field_bytes, true, points[i])) {
-      faults[i] = Fault::kKeyEncoding;
-    } else if (points[i].x >= field_size || points[i].y >= field_size) {
-      faults[i] = Fault::kKeyRange;
-    }
+    faults[i] = parse_key(keys[i], points[i]);
     if (faults[i] != Fault::kNone) points[i] = {curve.params.gx, curve.params.gy, true, false};
   }
   const auto [x, y, on_curve] = complete(points);
@@ -117,36 +119,41 @@ Fault Ecdsa::check_digest(Bytes message) const {
                                                                         : Fault::kDigestLength;
 }
 
-// Each digest's leading bits, as many as n has.
-Ints Ecdsa::digests(const Chunk& chunk, std::span<const u32> items) const {
-  const int order_bits = curve.params.n.bits();
-  const size_t order_bytes = curve.params.order_bytes();
-  Ints values;
-  values.reserve(items.size());
-  const auto add = [&](Bytes digest) {
-    digest = digest.first(std::min(digest.size(), order_bytes));
-    const int excess = 8 * static_cast<int>(digest.size()) - order_bits;
-    values.push_back(Int::from_big_endian(digest));
-    if (excess > 0) values.back() = values.back() >> excess;
-  };
+// The digest's leading bits, as many as n has.
+Int Ecdsa::leading_bits(Bytes digest) const {
+  digest = digest.first(std::min<size_t>(digest.size(), ceil_div(order_bits_, 8)));
+  const int excess = 8 * static_cast<int>(digest.size()) - order_bits_;
+  return excess > 0 ? Int::from_big_endian(digest) >> excess : Int::from_big_endian(digest);
+}
 
+Int Ecdsa::digest(Bytes message) const {
   const auto [function, bits, twice] = hashing_for(hash_);
+  Digest hashed{};
   switch (function) {
     case Function::kIdentity:
-      for (const u32 item : items) add(chunk.messages[item]);
-      break;
+      return leading_bits(message);
     case Function::kKeccak:
-      for (const u32 item : items) add(Bytes(keccak256(chunk.messages[item])).first(bits / 8));
+      hashed = keccak256(message);
       break;
     case Function::kSha2:
-      std::vector<Message> messages(items.size());
-      for (size_t i = 0; i < items.size(); ++i) messages[i][0] = chunk.messages[items[i]];
-      std::vector<Digest> hashed = sha2(bits, messages);
-      if (twice) {
-        for (size_t i = 0; i < items.size(); ++i) messages[i][0] = Bytes(hashed[i]).first(bits / 8);
-        hashed = sha2(bits, messages);
-      }
-      for (const Digest& digest : hashed) add(Bytes(digest).first(bits / 8));
+      hashed = sha2.one(bits, {message});
+      if (twice) hashed = sha2.one(bits, {Bytes(hashed).first(bits / 8)});
+  }
+  return leading_bits(Bytes(hashed).first(bits / 8));
+}
+
+// Only SHA-384 and SHA-512 are quicker for many messages at once.
+Ints Ecdsa::digests(const Chunk& chunk, std::span<const u32> items) const {
+  Ints values;
+  values.reserve(items.size());
+  const auto [function, bits, twice] = hashing_for(hash_);
+  if (function == Function::kSha2 && bits > 256 && !twice) {
+    std::vector<Message> messages(items.size());
+    for (size_t i = 0; i < items.size(); ++i) messages[i][0] = chunk.messages[items[i]];
+    for (const Digest& hashed : sha2(bits, messages))
+      values.push_back(leading_bits(Bytes(hashed).first(bits / 8)));
+  } else {
+    for (const u32 item : items) values.push_back(digest(chunk.messages[item]));
   }
   return values;
 }
@@ -166,8 +173,7 @@ void Ecdsa::read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
         r.push_back(signature.r);
         s.push_back(signature.s);
         if (in_full) return commitments.push_back(signature.commitment);
-        claims.abscissa.push_back(signature.commitment.x);
-        claims.sign.push_back(signature.commitment.sign);
+        claims.add_commitment(signature.commitment);
       });
 
   if (in_full) {  // R is checked here, and its claim carries the ordinate.
@@ -187,6 +193,15 @@ void Ecdsa::read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
   (Column(scalars, digests(chunk, passed)) * w).append_values(claims.u);
   (Column(scalars, r) * w).append_values(claims.v);
   append(claims.item, passed);
+}
+
+std::optional<Claim> Ecdsa::read_one(Bytes /*key*/, Bytes message, Bytes bytes) const {
+  Signature signature;
+  if (parser_.parse(bytes, signature) != Fault::kNone || check_digest(message) != Fault::kNone)
+    return {};
+  const Int w = invert_mod(signature.s, curve.params.n);
+  return Claim{curve.order.times(digest(message), w), curve.order.times(signature.r, w),
+               signature.commitment};
 }
 
 }  // namespace batchsig

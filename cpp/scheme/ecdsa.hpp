@@ -10,9 +10,11 @@ class Ecdsa final : public Scheme {
  public:
   Ecdsa(const Multiplier& multiplier, const Sha2& sha2, const SchemeOptions& options);
 
+  Fault parse_key(Bytes key, EncodedPoint& out) const override;
   DecodedKeys decode_keys(std::span<const Bytes> keys) const override;
   void read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
             Faults& faults) const override;
+  std::optional<Claim> read_one(Bytes key, Bytes message, Bytes signature) const override;
 
  private:
   // Points of either form, as columns. Their coordinates must be in range.
@@ -23,11 +25,16 @@ class Ecdsa final : public Scheme {
 
   Completed complete(std::span<const EncodedPoint> points) const;
   Fault check_digest(Bytes message) const;
+  Int leading_bits(Bytes digest) const;
+  Int digest(Bytes message) const;
   Ints digests(const Chunk& chunk, std::span<const u32> items) const;
 
   SignatureParser parser_;
   Hash hash_;
   SignatureFormat format_;
+  Int field_size_;
+  size_t field_bytes_;
+  int order_bits_;
 };
 
 }  // namespace batchsig

@@ -7,18 +7,13 @@
 
 namespace batchsig {
 
-// A point as SEC 1, 2.3.4, encodes it. It need not be on the curve.
-struct EncodedPoint {
-  Int x, y;
-  bool has_y = false, sign = false;
-};
-
-// Takes the compressed and uncompressed forms; and, if `bare` is set, x then y with no prefix.
+// Takes the compressed and uncompressed forms of SEC 1, 2.3.4; and, if `bare` is set, x then y with
+// no prefix.
 bool parse_point(Bytes bytes, size_t field_bytes, bool bare, EncodedPoint& out);
 
 struct Signature {
   Int r, s;
-  EncodedPoint commitment;  // With `der` and `raw`, x is r.
+  EncodedPoint commitment;  // With `der` and `raw`, its abscissa is r.
 };
 
 class SignatureParser {

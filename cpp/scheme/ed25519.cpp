@@ -34,25 +34,23 @@ Ed25519::Leniency Ed25519::leniency_of(Policy policy) {
 Ed25519::Ed25519(const Multiplier& multiplier, const Sha2& sha2, Policy policy)
     : Scheme(multiplier, sha2, leniency_of(policy).rule),
       takes_(leniency_of(policy)),
-      two_to_256_(square(Column::constant(curve.scalars(), Int::power_of_two(128)))) {
+      two_to_256_(curve.order.times(Int::power_of_two(128), Int::power_of_two(128))) {
   Int y;
   y.word = kOrderEightY;
   const Int& p = curve.params.modulus;
   small_order_ = {1, p - 1, 0, y, p - y};
 }
 
-Ed25519::Encoded Ed25519::parse(Bytes bytes) const {
-  Encoded point{Int::from_little_endian(bytes.first(kSize))};
-  point.sign = point.y.bit(255);
-  point.y.word[3] &= ~u64{0} >> 1;
-  if (point.y >= curve.params.modulus) {
-    point.y = point.y - curve.params.modulus;
-    point.canonical = false;
-  }
-  if (point.sign && (point.y == small_order_[0] || point.y == small_order_[1])) {  // Then x = 0.
-    point.sign = point.canonical = false;
-  }
-  return point;
+bool Ed25519::parse_point(Bytes bytes, EncodedPoint& out) const {
+  Int& y = out.abscissa;
+  y = Int::from_little_endian(bytes.first(kSize));
+  out.sign = y.bit(255);
+  y.word[3] &= ~u64{0} >> 1;
+  const bool reduced = y < curve.params.modulus;
+  if (!reduced) y = y - curve.params.modulus;
+  const bool negative_zero = out.sign && (y == small_order_[0] || y == small_order_[1]);
+  if (negative_zero) out.sign = false;
+  return reduced && !negative_zero;
 }
 
 bool Ed25519::has_small_order(const Int& y) const {
@@ -60,48 +58,41 @@ bool Ed25519::has_small_order(const Int& y) const {
                              [&](const Int& x) { return x.word[0] == y.word[0] && x == y; });
 }
 
-DecodedKeys Ed25519::decode_keys(std::span<const Bytes> keys) const {
-  Faults faults(keys.size());
-  Ints ys(keys.size());
-  Flags signs(keys.size()), small(keys.size());
-  for (size_t i = 0; i < keys.size(); ++i) {
-    if (keys[i].size() != kSize) {
-      faults[i] = Fault::kKeyEncoding;
-      continue;
-    }
-    const Encoded point = parse(keys[i]);
-    if (!point.canonical && !takes_.any_key) faults[i] = Fault::kKeyRange;
-    ys[i] = point.y;
-    signs[i] = !point.sign;  // Q is -A.
-    small[i] = !takes_.any_key && has_small_order(point.y);
-  }
-  DecodedKeys decoded = lift_keys(faults, ys, signs);
-  mark(decoded.faults, small, Fault::kKeySmallOrder);
-  return decoded;
+Fault Ed25519::parse_key(Bytes key, EncodedPoint& out) const {
+  if (key.size() != kSize) return Fault::kKeyEncoding;
+  const bool canonical = parse_point(key, out);
+  out.sign = !out.sign;  // Q is -A.
+  if (takes_.any_key) return Fault::kNone;
+  if (!canonical) return Fault::kKeyRange;
+  return has_small_order(out.abscissa) ? Fault::kKeySmallOrder : Fault::kNone;
+}
+
+Fault Ed25519::parse_signature(Bytes signature, Claim& out) const {
+  if (signature.size() != 2 * kSize) return Fault::kSignatureEncoding;
+  out.u = Int::from_little_endian(signature.last(kSize));
+  if (out.u >= curve.params.n) return Fault::kSignatureRange;
+  if (!parse_point(signature, out.commitment) && !takes_.any_encoding)
+    return Fault::kCommitmentEncoding;
+  if (!takes_.small_commitments && has_small_order(out.commitment.abscissa))
+    return Fault::kCommitmentSmallOrder;
+  return Fault::kNone;
+}
+
+Message Ed25519::challenge(Bytes key, Bytes message, Bytes signature) {
+  return {signature.first(kSize), key, message};
 }
 
 void Ed25519::read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
                    Faults& faults) const {
-  Encoded commitment;
-  Int s;
+  Claim claim;
   std::vector<Message> challenges;
   challenges.reserve(items.size());
-  const auto parse_signature = [&](Bytes bytes) {
-    if (bytes.size() != 2 * kSize) return Fault::kSignatureEncoding;
-    s = Int::from_little_endian(bytes.last(kSize));
-    if (s >= curve.params.n) return Fault::kSignatureRange;
-    commitment = parse(bytes);
-    if (!commitment.canonical && !takes_.any_encoding) return Fault::kCommitmentEncoding;
-    if (!takes_.small_commitments && has_small_order(commitment.y))
-      return Fault::kCommitmentSmallOrder;
-    return Fault::kNone;
-  };
-  append(claims.item, sift(chunk, items, faults, parse_signature, any_message, [&](u32 item) {
-           claims.u.push_back(s);
-           claims.abscissa.push_back(commitment.y);
-           claims.sign.push_back(commitment.sign);
+  const auto parse = [&](Bytes signature) { return parse_signature(signature, claim); };
+  append(claims.item, sift(chunk, items, faults, parse, any_message, [&](u32 item) {
+           claims.u.push_back(claim.u);
+           claims.add_commitment(claim.commitment);
            challenges.push_back(
-               {chunk.signatures[item].first(kSize), chunk.key(item), chunk.messages[item]});
+               challenge(chunk.key(item), chunk.messages[item], chunk.signatures[item]));
          }));
 
   Ints low, high;
@@ -112,7 +103,19 @@ void Ed25519::read(const Chunk& chunk, std::span<const u32> items, Claims& claim
     high.push_back(Int::from_little_endian(Bytes(digest).last(kSize)));
   }
   const Field& scalars = curve.scalars();
-  (Column(scalars, low) + Column(scalars, high) * two_to_256_).append_values(claims.v);
+  (Column(scalars, low) + Column(scalars, high) * Column::constant(scalars, two_to_256_))
+      .append_values(claims.v);
+}
+
+std::optional<Claim> Ed25519::read_one(Bytes key, Bytes message, Bytes signature) const {
+  Claim claim;
+  if (parse_signature(signature, claim) != Fault::kNone) return {};
+  const Digest digest = sha2.one(512, challenge(key, message, signature));
+  const Int low = Int::from_little_endian(Bytes(digest).first(kSize));
+  const Int high = Int::from_little_endian(Bytes(digest).last(kSize));
+  claim.v =
+      add_mod(curve.order.times(low, 1), curve.order.times(high, two_to_256_), curve.params.n);
+  return claim;
 }
 
 }  // namespace batchsig

@@ -10,9 +10,10 @@ class Ed25519 final : public Scheme {
  public:
   Ed25519(const Multiplier& multiplier, const Sha2& sha2, Policy policy);
 
-  DecodedKeys decode_keys(std::span<const Bytes> keys) const override;
+  Fault parse_key(Bytes key, EncodedPoint& out) const override;
   void read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
             Faults& faults) const override;
+  std::optional<Claim> read_one(Bytes key, Bytes message, Bytes signature) const override;
 
  private:
   static constexpr size_t kSize = 32;
@@ -26,17 +27,15 @@ class Ed25519 final : public Scheme {
   };
   static Leniency leniency_of(Policy policy);
 
-  struct Encoded {
-    Int y;  // Reduced.
-    bool sign = false, canonical = true;
-  };
-
-  Encoded parse(Bytes bytes) const;
+  // Reduces y, and returns whether the encoding is canonical.
+  bool parse_point(Bytes bytes, EncodedPoint& out) const;
+  Fault parse_signature(Bytes signature, Claim& out) const;
+  static Message challenge(Bytes key, Bytes message, Bytes signature);
   bool has_small_order(const Int& y) const;
 
   Leniency takes_;
   Ints small_order_;  // The y of the eight torsion points.
-  Column two_to_256_;
+  Int two_to_256_;    // Modulo n.
 };
 
 }  // namespace batchsig

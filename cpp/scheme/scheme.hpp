@@ -4,6 +4,7 @@
 #include "algorithm/claims.hpp"
 #include "hash/hash.hpp"
 #include "keys/key_ring.hpp"
+#include "straight/straight.hpp"
 
 namespace batchsig {
 
@@ -13,6 +14,10 @@ struct Chunk {
 
   size_t size() const { return signatures.size(); }
   Bytes key(size_t item) const { return keys[keys.size() == 1 ? 0 : item]; }
+  Chunk first(size_t count) const {
+    return {keys.size() == 1 ? keys : keys.first(count), messages.first(count),
+            signatures.first(count)};
+  }
 };
 
 class Scheme {
@@ -23,9 +28,28 @@ class Scheme {
   Scheme& operator=(const Scheme&) = delete;
   virtual ~Scheme() = default;
 
-  // A null key counts as malformed. `read_keys` tells the two apart.
-  virtual DecodedKeys decode_keys(std::span<const Bytes> keys) const = 0;
+  // The checks that a key's bytes allow. A null key counts as malformed.
+  virtual Fault parse_key(Bytes key, EncodedPoint& out) const = 0;
 
+  // All the checks. As it stands, this is for keys that are abscissas with signs.
+  virtual DecodedKeys decode_keys(std::span<const Bytes> keys) const {
+    Faults faults(keys.size());
+    Ints abscissas(keys.size());
+    Flags signs(keys.size());
+    EncodedPoint point;
+    for (size_t i = 0; i < keys.size(); ++i) {
+      faults[i] = parse_key(keys[i], point);
+      abscissas[i] = point.abscissa;
+      signs[i] = point.sign;
+    }
+    const Column abscissa(curve.field(), abscissas);
+    const auto [ordinate, exists] = curve.lift(abscissa, signs);
+    mark(faults, ~exists, Fault::kKeyOffCurve);
+    const Points points = curve.pack(abscissa, ordinate);
+    return {std::move(faults), points.refs(), points};
+  }
+
+  // The same, with null keys told apart.
   DecodedKeys read_keys(std::span<const Bytes> keys) const {
     DecodedKeys decoded = decode_keys(keys);
     for (size_t i = 0; i < keys.size(); ++i) {
@@ -37,6 +61,9 @@ class Scheme {
   // Each item gets either a fault, or a claim that lacks only its `key`. No fault is cleared.
   virtual void read(const Chunk& chunk, std::span<const u32> items, Claims& claims,
                     Faults& faults) const = 0;
+
+  // The claim of one item, whose message is not null. Nothing if `read` would find a fault.
+  virtual std::optional<Claim> read_one(Bytes key, Bytes message, Bytes signature) const = 0;
 
   const Multiplier& multiplier;
   const Curve& curve;
@@ -68,15 +95,6 @@ class Scheme {
   }
 
   static Fault any_message(Bytes /*message*/) { return Fault::kNone; }
-
-  // Completes keys whose faults are set so far as their bytes alone can show them.
-  DecodedKeys lift_keys(Faults faults, const Ints& abscissas, const Flags& signs) const {
-    const Column abscissa(curve.field(), abscissas);
-    const auto [ordinate, exists] = curve.lift(abscissa, signs);
-    mark(faults, ~exists, Fault::kKeyOffCurve);
-    const Points points = curve.pack(abscissa, ordinate);
-    return {std::move(faults), points.refs(), points};
-  }
 
   // Sets `fault` wherever it is flagged and is the first.
   static void mark(Faults& faults, const Flags& flags, Fault fault) {

@@ -163,6 +163,21 @@ inline void transform(Int& a, Int& b, const std::array<i64, 4>& m, int words = I
   }
 }
 
+// The length of the run of ones that ends just below this bit.
+inline int ones_below(const Int& x, int position) {
+  int at = position;
+  while (at >= 32 && x.window(at - 32, 32) == 0xFFFFFFFF) at -= 32;
+  while (at > 0 && x.bit(at - 1)) --at;
+  return position - at;
+}
+
+// -1/x modulo 2^64, for an odd x. Newton's iteration doubles the number of right bits.
+constexpr u64 negative_inverse(u64 x) {
+  u64 y = 1;
+  for (int i = 0; i < 6; ++i) y *= 2 + x * y;
+  return y;
+}
+
 // For a, b < m.
 inline Int add_mod(const Int& a, const Int& b, const Int& m) {
   const Int sum = a + b;

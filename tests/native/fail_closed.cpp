@@ -12,8 +12,14 @@ class Careless final : public Scheme {
   Careless(const Multiplier& multiplier, const Sha2& sha2)
       : Scheme(multiplier, sha2, {.has_sign = false}) {}
 
-  DecodedKeys decode_keys(std::span<const Bytes> keys) const override {
-    return {Faults(keys.size(), Fault::kNone), Refs(keys.size(), curve.generator[0]), {}};
+  Fault parse_key(Bytes /*key*/, EncodedPoint& out) const override {
+    out = {curve.params.gx, 0, false, curve.params.gy.bit(0)};
+    return Fault::kNone;
+  }
+
+  std::optional<Claim> read_one(Bytes /*key*/, Bytes /*message*/,
+                                Bytes /*signature*/) const override {
+    return {};
   }
 
   void read(const Chunk& chunk, std::span<const u32> items, Claims& claims,

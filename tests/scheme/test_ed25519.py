@@ -1,6 +1,5 @@
 """Ed25519 under each policy: vectors, and other libraries."""
 
-from functools import cache
 from random import Random
 
 import ed25519_zebra
@@ -11,7 +10,7 @@ from hypothesis import strategies as st
 from solders.pubkey import Pubkey
 from solders.signature import Signature
 from support import vectors
-from support.ed25519 import ED, L, challenge, decode, libsodium, openssl, torsion
+from support.ed25519 import ED, L, challenge, libsodium, openssl, sign_blind_verdict, torsion, under
 from support.matrix import BACKENDS, NATIVE, RANDOMIZERS
 from support.published import any_published
 from support.vectors import Case
@@ -30,32 +29,13 @@ ALGORITHMS = {
 COMBINATIONS = [(policy, name) for policy, names in ALGORITHMS.items() for name in names]
 
 
-@cache
-def sign_blind_verdict(key, message, signature):
-    """By its definition: as `cofactored`, but 8 R may also be the negative of 8 (S B - h A)."""
-    if len(key) != 32 or len(signature) != 64:
-        return False
-    A, R, S = decode(key), decode(signature[:32]), int.from_bytes(signature[32:], "little")
-    if not (A and R and S < L and ED.encode(A) == key and ED.encode(R) == signature[:32]):
-        return False
-    right = ED.add(ED.multiply(S), ED.multiply(-challenge(signature[:32], key, message), A))
-    return ED.multiply(8, A) != (0, 1) and ED.multiply(8, R)[1] == ED.multiply(8, right)[1]
-
-
 def cases_under(policy, backend, seed):
     published = [vectors.case(line) for line in any_published("ed25519")]
     edges = vectors.ed25519_edge_cases()
     if backend == "python":
         published = published and Random(seed).sample(published, 2)
         edges = Random(seed).sample(edges, 16)
-    return published + [
-        c._replace(
-            valid=c.valid["cofactored"] or sign_blind_verdict(*c[:3])
-            if policy == "sign-blind"
-            else c.valid[policy]
-        )
-        for c in edges
-    ]
+    return published + [under(policy, c) for c in edges]
 
 
 @pytest.mark.parametrize(("policy", "algorithm"), COMBINATIONS)

@@ -48,3 +48,22 @@ def libsodium(key, message, signature):
     except nacl.exceptions.BadSignatureError:
         return False
     return True
+
+
+@cache
+def sign_blind_verdict(key, message, signature):
+    """By its definition: as `cofactored`, but 8 R may also be the negative of 8 (S B - h A)."""
+    if len(key) != 32 or len(signature) != 64:
+        return False
+    A, R, S = decode(key), decode(signature[:32]), int.from_bytes(signature[32:], "little")
+    if not (A and R and S < L and ED.encode(A) == key and ED.encode(R) == signature[:32]):
+        return False
+    right = ED.add(ED.multiply(S), ED.multiply(-challenge(signature[:32], key, message), A))
+    return ED.multiply(8, A) != (0, 1) and ED.multiply(8, R)[1] == ED.multiply(8, right)[1]
+
+
+def under(policy, case):
+    """An edge case with its verdict under one policy."""
+    if policy != "sign-blind":
+        return case._replace(valid=case.valid[policy])
+    return case._replace(valid=case.valid["cofactored"] or sign_blind_verdict(*case[:3]))

@@ -9,16 +9,12 @@
 
 namespace batchsig {
 
-struct Avx2Lanes {
+// `Tag` keeps apart the copies that are compiled for different instruction sets.
+template <class Tag>
+struct FourLanes {
   static constexpr int kCount = 4;
-  static constexpr int kRadix = 29;
-  static constexpr bool kSplitsProducts = false;
-  static constexpr bool kNeedsCarriedFactors = true;
-  static constexpr bool kShiftsSigned = false;
-  static constexpr int kInlineLimbs = 9;
 
-  using Word [[gnu::vector_size(32)]] = long long;
-  using Wide [[gnu::vector_size(32)]] = unsigned long long;
+  typedef long long Word __attribute__((vector_size(32)));  // NOLINT(modernize-use-using)
 
   BATCHSIG_INLINE static Word splat(i64 x) { return _mm256_set1_epi64x(x); }
   BATCHSIG_INLINE static Word load(const void* from) {
@@ -37,19 +33,6 @@ struct Avx2Lanes {
   }
   BATCHSIG_INLINE static Word select(Mask mask, Word yes, Word no) {
     return (splat(mask) & Word{1, 2, 4, 8}) == 0 ? no : yes;
-  }
-
-  BATCHSIG_INLINE static Wide widen(Word x) { return reinterpret_cast<Wide>(x); }
-  BATCHSIG_INLINE static Word narrow(Wide x) { return reinterpret_cast<Word>(x); }
-  BATCHSIG_INLINE static Wide add_low(Wide sum, Word a, Word b) {
-    sum += widen(_mm256_mul_epi32(a, b));
-    __asm__("" : "+x"(sum));  // Keeps the compiler from forming all products first, in memory.
-    return sum;
-  }
-  BATCHSIG_INLINE static Wide add_high(Wide sum, Word /*a*/, Word /*b*/) { return sum; }
-  BATCHSIG_INLINE static Word multiply_low(Word a, Word b) { return _mm256_mul_epi32(a, b); }
-  BATCHSIG_INLINE static Word scale(Word small, i64 limb) {
-    return _mm256_mul_epi32(small, splat(limb));
   }
 
   // Two words of each row at a time: one vector takes rows 0 and 2, and another rows 1 and 3.
@@ -85,6 +68,29 @@ struct Avx2Lanes {
  private:
   static const __m128i* pair(const u64* words) { return reinterpret_cast<const __m128i*>(words); }
   static __m128i* pair(u64* words) { return reinterpret_cast<__m128i*>(words); }
+};
+
+struct Avx2Lanes : FourLanes<Avx2Lanes> {
+  static constexpr int kRadix = 29;
+  static constexpr bool kSplitsProducts = false;
+  static constexpr bool kNeedsCarriedFactors = true;
+  static constexpr bool kShiftsSigned = false;
+  static constexpr int kInlineLimbs = 9;
+
+  using Wide [[gnu::vector_size(32)]] = unsigned long long;
+
+  BATCHSIG_INLINE static Wide widen(Word x) { return reinterpret_cast<Wide>(x); }
+  BATCHSIG_INLINE static Word narrow(Wide x) { return reinterpret_cast<Word>(x); }
+  BATCHSIG_INLINE static Wide add_low(Wide sum, Word a, Word b) {
+    sum += widen(_mm256_mul_epi32(a, b));
+    __asm__("" : "+x"(sum));  // Keeps the compiler from forming all products first, in memory.
+    return sum;
+  }
+  BATCHSIG_INLINE static Wide add_high(Wide sum, Word /*a*/, Word /*b*/) { return sum; }
+  BATCHSIG_INLINE static Word multiply_low(Word a, Word b) { return _mm256_mul_epi32(a, b); }
+  BATCHSIG_INLINE static Word scale(Word small, i64 limb) {
+    return _mm256_mul_epi32(small, splat(limb));
+  }
 };
 
 }  // namespace batchsig

@@ -4,8 +4,7 @@
 // half of the product to a 64-bit sum.
 #pragma once
 
-#include "support/base.hpp"
-#include "support/target.hpp"
+#include "arch/x86/lanes_avx2.hpp"
 
 #ifdef BATCHSIG_SOFTWARE_AVX512
 #include "arch/x86/software_avx512.hpp"
@@ -13,14 +12,17 @@
 
 namespace batchsig {
 
-template <class Tag>
-struct EightLanes {
-  static constexpr int kCount = 8;
+struct IfmaMultiplier {
   static constexpr int kRadix = 52;
   static constexpr bool kSplitsProducts = true;
   static constexpr bool kNeedsCarriedFactors = true;
   static constexpr bool kShiftsSigned = true;
   static constexpr int kInlineLimbs = 5;
+};
+
+template <class Tag>
+struct EightLanes : IfmaMultiplier {
+  static constexpr int kCount = 8;
 
   typedef long long Word __attribute__((vector_size(64)));  // NOLINT(modernize-use-using)
   using Wide = Word;
@@ -106,5 +108,21 @@ struct EightLanes {
 };
 
 struct IfmaLanes : EightLanes<IfmaLanes> {};
+
+// The same limbs in half a vector, for one point across the lanes.
+struct IfmaFourLanes : FourLanes<IfmaFourLanes>, IfmaMultiplier {
+  using Wide = Word;
+
+  BATCHSIG_INLINE static Wide widen(Word x) { return x; }
+  BATCHSIG_INLINE static Word narrow(Wide x) { return x; }
+  BATCHSIG_INLINE static Wide add_low(Wide sum, Word a, Word b) {
+    return _mm256_madd52lo_epu64(sum, a, b);
+  }
+  BATCHSIG_INLINE static Wide add_high(Wide sum, Word a, Word b) {
+    return _mm256_madd52hi_epu64(sum, a, b);
+  }
+  BATCHSIG_INLINE static Word multiply_low(Word a, Word b) { return add_low(Word{}, a, b); }
+  BATCHSIG_INLINE static Word scale(Word small, i64 limb) { return small * limb; }
+};
 
 }  // namespace batchsig

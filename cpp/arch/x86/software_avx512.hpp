@@ -6,6 +6,8 @@
 #include "support/target.hpp"
 
 // Some compilers make macros of those that take a constant.
+#undef _mm256_madd52hi_epu64
+#undef _mm256_madd52lo_epu64
 #undef _mm512_clmulepi64_epi128
 #undef _mm512_shuffle_i64x2
 #undef _mm512_srli_epi64
@@ -39,6 +41,19 @@ BATCHSIG_INTRINSIC Vector _mm512_madd52lo_epu64(const Vector& sum, const Vector&
 BATCHSIG_INTRINSIC Vector _mm512_madd52hi_epu64(const Vector& sum, const Vector& a,
                                                 const Vector& b) {
   return each_lane([&](int i) { return sum[i] + static_cast<u64>(product52(a[i], b[i]) >> 52); });
+}
+
+using Half [[gnu::vector_size(32)]] = long long;
+
+BATCHSIG_INTRINSIC Half _mm256_madd52lo_epu64(Half sum, const Half& a, const Half& b) {
+  for (int i = 0; i < 4; ++i)
+    sum[i] = static_cast<i64>(sum[i] + (static_cast<u64>(product52(a[i], b[i])) & kLow52));
+  return sum;
+}
+BATCHSIG_INTRINSIC Half _mm256_madd52hi_epu64(Half sum, const Half& a, const Half& b) {
+  for (int i = 0; i < 4; ++i)
+    sum[i] = static_cast<i64>(sum[i] + static_cast<u64>(product52(a[i], b[i]) >> 52));
+  return sum;
 }
 
 BATCHSIG_INTRINSIC Vector _mm512_clmulepi64_epi128(const Vector& a, const Vector& b, int halves) {

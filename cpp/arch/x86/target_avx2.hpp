@@ -13,5 +13,7 @@ constexpr Features kTargetNeeds = feature::kAvx2;
 
 template <class Modulus>
 using TargetField = PrimeField<Avx2Lanes, Modulus>;
+template <class Modulus>
+using AcrossField = TargetField<Modulus>;
 
 }  // namespace batchsig

@@ -13,5 +13,7 @@ constexpr Features kTargetNeeds = feature::kAvx2 | feature::kAvx512Ifma;
 
 template <class Modulus>
 using TargetField = PrimeField<IfmaLanes, Modulus>;
+template <class Modulus>
+using AcrossField = PrimeField<IfmaFourLanes, Modulus>;
 
 }  // namespace batchsig

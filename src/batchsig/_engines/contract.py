@@ -22,6 +22,11 @@ class Engine(Protocol):
     ) -> Outcome:
         """Judge a chunk. `total`, the size of the whole batch, helps to size key tables."""
 
+    def judge_one(
+        self, key: bytes | None, message: bytes | None, signature: bytes | None, /
+    ) -> int:
+        """One item's Fault."""
+
     def check_keys(self, keys: ByteStrings, /) -> bytes:
         """One Fault per key."""
 

@@ -176,7 +176,7 @@ class BatchVerifier(BaseVerifier):
             signature = read_bytes(signature, "signature")
         if self._prehash and message is not None:
             message = self._prehash(message)
-        return _FAULTS[self._engine.verify((key,), (message,), (signature,), 1)[0][0]]
+        return _FAULTS[self._engine.judge_one(key, message, signature)]
 
     def verify_stream(
         self, triples: Iterable[Triple], *, max_batch: int | None = None

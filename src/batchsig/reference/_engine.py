@@ -86,6 +86,11 @@ class ReferenceEngine:
                 faults[i] = Fault.NONE if result.valid[item] else Fault.MISMATCH
         return bytes(faults), dict(result.decided), result.equations, result.fallbacks
 
+    def judge_one(
+        self, key: bytes | None, message: bytes | None, signature: bytes | None, /
+    ) -> int:
+        return self.verify([key], [message], [signature], 1)[0][0]
+
     def check_keys(self, keys: ByteStrings, /) -> bytes:
         return bytes(Q if isinstance(Q, Fault) else Fault.NONE for Q in map(self._key, keys))
 

@@ -1,0 +1,194 @@
+#include "algorithm/estimates.hpp"
+
+#include "mult/multi_scalar.hpp"
+#include "mult/signed_sums.hpp"
+
+namespace batchsig {
+namespace {
+
+constexpr size_t kMostInGroup = 14;
+constexpr size_t kClaimsPerTile = 1024;
+constexpr size_t kLeastForEquation = 3;  // Below this, no time is spent on an estimate.
+constexpr double kFreshByte = 0.3;       // Nanoseconds to get a byte of memory, and copy into it.
+constexpr double kComparing = 8 * Costs::kConversion;  // A computed point with a claim's R.
+// Tables beyond this size are read from the slower caches, at this many nanoseconds an entry.
+constexpr size_t kNearBytes = size_t{256} << 10;
+constexpr double kFarEntry = 20;
+// What a call spends on randomness, on estimates and on the arrays of its many small plans.
+constexpr double kFixedForEquation = 8e3, kFixedForTwoPasses = 70e3;
+
+}  // namespace
+
+Estimates::Estimates(const Multiplier& multiplier, const Rule& rule, const Method& method,
+                     bool has_ordinates)
+    : multiplier_(multiplier),
+      curve_(multiplier.curve),
+      costs_(curve_.costs),
+      rule_(rule),
+      method_(method),
+      bits_(curve_.params.n.bits()),
+      has_ordinates_(has_ordinates) {}
+
+double Estimates::individual(size_t claims) const {
+  return claims == 0 ? 0 : multiplier_.cost_to_multiply(claims) + real(claims) * kComparing;
+}
+
+double Estimates::accelerated(size_t claims) const {
+  const Layout layout = Layout::for_one_use(costs_, bits_ / 2);
+  // Its many small steps on columns weigh about as much as two more plans.
+  return real(claims) * (bits_ * Costs::kEuclidPerBit + 2 * kComparing) + 2 * costs_.inversion +
+         layout.cost_to_build(costs_, 2 * claims) +
+         multiplier_.cost_to_finish(claims, layout.doublings(bits_ / 2),
+                                    2 * windows_for(bits_ / 2, layout.width));
+}
+
+double Estimates::by_table(size_t claims, const Layout& layout) const {
+  const int windows = windows_for(bits_, layout.width);
+  const double reading = layout.bytes(curve_) > kNearBytes ? windows * kFarEntry : 0;
+  return multiplier_.cost_to_finish(claims, layout.doublings(bits_), windows) +
+         real(claims) * (reading + kComparing);
+}
+
+double Estimates::cost_to_build(const Layout& layout, size_t count) const {
+  return layout.cost_to_build(costs_, count) + real(count * layout.bytes(curve_)) * kFreshByte;
+}
+
+double Estimates::alone(size_t claims) const {
+  return half_size_pays(claims) ? roots(claims) + accelerated(claims) : individual(claims);
+}
+
+double Estimates::roots(size_t claims) const {
+  return has_ordinates_ ? 0 : curve_.cost_to_lift(claims);
+}
+
+double Estimates::equations(size_t count, Size each) const {
+  const Load loads[] = {{each.keys, bits_}, {each.claims, method_.randomizer_bits}};
+  return multi_scalar_cost(multiplier_, count, loads) +
+         real(count * each.claims) * 3 * Costs::kConversion;
+}
+
+double Estimates::signs(Size size, size_t t) const {
+  const size_t tiles = tiles_of_groups(size.claims, t), groups = ceil_div(size.claims, t * tiles);
+  // A key that straddles two groups counts in both.
+  const Load load{std::min(t, ceil_div(size.keys * t + size.claims / 2, size.claims)), bits_};
+  return real(tiles) *
+         (multi_scalar_cost(multiplier_, groups, {&load, 1}) + find_signs_cost(costs_, groups, t));
+}
+
+double Estimates::subgroup_tests(size_t points) const { return 2 * curve_.cost_to_lift(points); }
+
+double Estimates::subsets(size_t claims) const {
+  const int count = method_.randomizer_bits;
+  return subset_sums_cost(costs_, {claims, count}) + subgroup_tests(count);
+}
+
+double Estimates::together(Size size) const {
+  const double fixed = needs_first_pass() ? kFixedForTwoPasses : kFixedForEquation;
+  const double randomizing = real(size.claims) * 8 * Costs::kConversion;
+  const double cost = fixed + roots(size.claims) + randomizing + equations(1, size);
+  if (!needs_first_pass()) return cost;
+  if (rule_.modulo_order) return cost + signs(size, group_size(size));
+  return cost + costs_.projective(size.claims, 2, 3) +
+         std::min(subsets(size.claims), subgroup_tests(size.claims));
+}
+
+double Estimates::cheapest(Size size, Rival rival) const {
+  const bool joins = rival == Rival::kAnything && may_join(size);
+  return joins ? std::min(alone(size.claims), together(size)) : alone(size.claims);
+}
+
+// On a Koblitz curve single checks have no doublings, so a first pass has none to share.
+bool Estimates::may_join(Size size) const {
+  const bool has_equation =
+      admits(Algorithm::kNPrime) || (admits(Algorithm::kTwoPass) && !multiplier_.koblitz());
+  return size.claims >= kLeastForEquation && has_equation;
+}
+
+bool Estimates::equation_pays(Size size) const {
+  return may_join(size) && together(size) < alone(size.claims);
+}
+
+bool Estimates::half_size_pays(size_t claims) const {
+  return claims > 0 && rule_.has_sign && admits(Algorithm::kAccelerated) &&
+         roots(claims) + accelerated(claims) < individual(claims);
+}
+
+size_t Estimates::equation_size() const {
+  const bool names_groups = method_.algorithm == Algorithm::kTwoPass && rule_.modulo_order;
+  return names_groups ? 0 : method_.sub_batch;
+}
+
+size_t Estimates::group_size(Size size) const {
+  if (method_.sub_batch != equation_size()) return method_.sub_batch;
+  size_t best = 1;
+  double least = std::numeric_limits<double>::infinity();
+  for (size_t t = std::min(kMostInGroup, size.claims); t > 1; --t) {
+    // Only the least t for each number of groups can be the best.
+    if (ceil_div(size.claims, t) == ceil_div(size.claims, t - 1)) continue;
+    if (const double cost = signs(size, t); cost < least)
+      std::tie(best, least) = std::pair(t, cost);
+  }
+  return best;
+}
+
+size_t Estimates::tiles_of_groups(size_t claims, size_t t) {
+  return ceil_div(claims, t * round_up(kClaimsPerTile / t, kMaxLanes));
+}
+
+bool Estimates::subsets_pay(size_t claims) const {
+  return method_.randomizer == Randomizer::kNone || subsets(claims) < subgroup_tests(claims);
+}
+
+// From the smallest up. Few layouts make few plans, and so fill the lanes.
+std::array<Layout, 6> Estimates::table_layouts() const {
+  return {Layout::comb(bits_, 4, 4),    Layout::comb(bits_, 5, 8),
+          Layout::fixed_base(bits_, 4), Layout::fixed_base(bits_, 6),
+          Layout::fixed_base(bits_, 8), Layout::fixed_base(bits_, 10)};
+}
+
+// A table far beyond its key's share of a crowded cache does not count, so a smaller one replaces
+// it.
+std::optional<Layout> Estimates::cached_layout(const Key& key) const {
+  if (!key.table) return std::nullopt;
+  const Layout& layout = key.table->layout();
+  const size_t room = std::max(key.room, table_layouts()[0].bytes(curve_));
+  if (key.crowded && layout.bytes(curve_) > 4 * room) return std::nullopt;
+  return layout;
+}
+
+Estimates::Offers Estimates::table_offers(size_t claims, size_t keys) const {
+  Offers offers;
+  for (const Layout& layout : table_layouts()) {
+    offers.push_back({layout, layout.bytes(curve_), cost_to_build(layout, keys) / real(keys),
+                      by_table(claims, layout) / real(claims)});
+  }
+  return offers;
+}
+
+double Estimates::per_use(const Offers& offers, const Layout& layout, size_t claims) const {
+  const auto offer = std::ranges::find(offers, layout, &Offer::layout);
+  return offer != offers.end() ? offer->per_use : by_table(claims, layout) / real(claims);
+}
+
+const Estimates::Offer* Estimates::best_offer(const Offers& offers, double now, size_t room,
+                                              double uses, double lasting_uses) {
+  const Offer* best = nullptr;
+  double most = 0;
+  for (const Offer& offer : offers) {
+    const double saving =
+        (offer.bytes <= room ? lasting_uses : uses) * (now - offer.per_use) - offer.to_build;
+    if (saving > most) std::tie(best, most) = std::pair(&offer, saving);
+  }
+  return best;
+}
+
+// The past predicts the future.
+std::optional<Layout> Estimates::table_for_lone_uses(const Key& key, double without) const {
+  const Offers offers = table_offers(1, 1);
+  const std::optional<Layout> cached = cached_layout(key);
+  const double now = cached ? per_use(offers, *cached, 1) : without;
+  const Offer* best = best_offer(offers, now, key.room, 0, key.earlier_uses + key.uses);
+  return best != nullptr ? std::optional(best->layout) : std::nullopt;
+}
+
+}  // namespace batchsig

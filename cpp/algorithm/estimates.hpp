@@ -1,0 +1,86 @@
+// What each algorithm would take, in nanoseconds, from the kernel's `Costs`; and the choices that
+// need nothing more. No verdict depends on any of it.
+#pragma once
+
+#include "algorithm/rule.hpp"
+#include "keys/key_cache.hpp"
+#include "mult/multiplier.hpp"
+
+namespace batchsig {
+
+// What a key's table must beat.
+enum class Rival : u8 { kNone, kAlone, kAnything };
+
+struct Size {
+  size_t claims, keys;
+};
+
+class Estimates {
+ public:
+  Estimates(const Multiplier& multiplier, const Rule& rule, const Method& method,
+            bool has_ordinates = false);
+
+  double cheapest(Size size, Rival rival) const;
+
+  bool equation_pays(Size size) const;
+  bool needs_first_pass() const { return admits(Algorithm::kTwoPass); }
+  bool half_size_pays(size_t claims) const;
+  // The claims in each first equation; 0 for all.
+  size_t equation_size() const;
+  // The first pass of ECDSA: its t, and how many tiles it takes its groups in.
+  size_t group_size(Size size) const;
+  static size_t tiles_of_groups(size_t claims, size_t t);
+  // The first pass of Ed25519: whether to test random subsets before single points.
+  bool subsets_pay(size_t claims) const;
+
+  // A new table for a key whose signatures come one at a time, and take so long `without` any.
+  std::optional<Layout> table_for_lone_uses(const Key& key, double without) const;
+
+ protected:
+  static double real(size_t count) { return static_cast<double>(count); }
+
+  // Times, for all the claims.
+  double individual(size_t claims) const;
+  double accelerated(size_t claims) const;
+  double by_table(size_t claims, const Layout& layout) const;
+  double alone(size_t claims) const;
+  double roots(size_t claims) const;
+  double equations(size_t count, Size each) const;
+  double signs(Size size, size_t t) const;
+  double subsets(size_t claims) const;
+  double subgroup_tests(size_t points) const;
+  double together(Size size) const;
+  double cost_to_build(const Layout& layout, size_t count) const;
+
+  // Times for each key, and for each claim.
+  struct Offer {
+    Layout layout;
+    size_t bytes;
+    double to_build, per_use;
+  };
+  using Offers = std::vector<Offer>;
+
+  std::array<Layout, 6> table_layouts() const;
+  std::optional<Layout> cached_layout(const Key& key) const;
+  Offers table_offers(size_t claims, size_t keys) const;
+  double per_use(const Offers& offers, const Layout& layout, size_t claims) const;
+  // The one that saves most, if any does, over a time `now` for each use. A table that fits the
+  // key's room has the `lasting_uses`.
+  static const Offer* best_offer(const Offers& offers, double now, size_t room, double uses,
+                                 double lasting_uses);
+
+  const Multiplier& multiplier_;
+  const Curve& curve_;
+  const Costs& costs_;
+  const Rule& rule_;
+  const Method& method_;
+  const int bits_;  // Of n.
+
+ private:
+  bool admits(Algorithm algorithm) const { return rule_.admits(algorithm, curve_.params); }
+  bool may_join(Size size) const;
+
+  bool has_ordinates_;
+};
+
+}  // namespace batchsig

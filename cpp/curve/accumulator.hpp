@@ -1,0 +1,58 @@
+// A vector of running sums, in projective coordinates.
+#pragma once
+
+#include "curve/rows.hpp"
+
+namespace batchsig {
+
+template <class F, class Shape>
+struct Accumulator {
+  using Projective = typename Shape::Projective;
+  using Memory = Rows<F, Shape>;
+
+  Projective point;
+  Mask neutral;  // In these lanes `point` means nothing.
+
+  // Adds a stored point to each lane. Unless it is `careful`, an incomplete addition that goes
+  // wrong leaves Z = 0, and Z then stays 0.
+  [[gnu::noinline]] void add(const Shape& shape, const Ref* refs, bool endomorphism = false,
+                             bool careful = false) {
+    auto q = shape.with_sign(Memory::read(refs), Memory::negative(refs));
+    if constexpr (requires { shape.endomorphism(q); }) {
+      if (endomorphism) shape.endomorphism(q);
+    }
+    add(shape, q, Memory::present(refs), careful);
+  }
+
+  [[gnu::noinline]] void add(const Shape& shape, const typename Shape::Signed& q,
+                             Mask present = Memory::kAll, bool careful = false) {
+    if (careful) neutral |= is_zero(point.z);
+    const Mask first = present & neutral, later = present & ~neutral;
+    if (later != 0) {
+      Mask equal = 0;
+      const Projective result = shape.add(point, q, careful ? &equal : nullptr);
+      equal &= later;
+      if (equal != 0) {
+        Projective doubled = point;
+        shape.double_repeatedly(doubled, 1);
+        assign(equal, point, doubled);
+      }
+      if ((later & ~equal) == Memory::kAll) {
+        point = result;
+      } else {
+        assign(later & ~equal, point, result);
+      }
+    }
+    if (first != 0) assign(first, point, shape.lift(q));
+    neutral &= ~first;
+  }
+
+  BATCHSIG_INLINE static void assign(Mask lanes, Projective& to, const Projective& from) {
+    to.x = select(lanes, from.x, to.x);
+    to.y = select(lanes, from.y, to.y);
+    to.z = select(lanes, from.z, to.z);
+    if constexpr (requires { to.t; }) to.t = select(lanes, from.t, to.t);
+  }
+};
+
+}  // namespace batchsig

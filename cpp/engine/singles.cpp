@@ -1,0 +1,112 @@
+#include "engine/singles.hpp"
+
+#include "algorithm/estimates.hpp"
+
+namespace batchsig {
+namespace {
+
+// What a batch spends on its arrays, columns and estimates, however small it is.
+constexpr double kFixedForBatch = 7e3;
+// A step of one point across the lanes, over that of a whole vector of points.
+constexpr double kAcrossLanes = 0.4;
+// Up to here, to deal each signature's entries among the lanes beats a signature in each lane.
+constexpr size_t kMostWithTables = 6;
+
+const Context& for_new_keys(const Context& context) {
+  return context.narrow ? *context.narrow : context;
+}
+
+double time_for_new_key(const Context& context) {
+  const Costs& costs = context.curve.costs;
+  if (!context.straight || !context.straight->has_chain())
+    return kFixedForBatch + context.multiplier.cost_to_multiply(1);
+  const int bits = context.curve.params.n.bits();
+  const bool edwards = context.curve.params.model == Model::kEdwards;
+  const int doublings = edwards || context.multiplier.glv() ? bits / 2 : bits;
+  const double chain = doublings * costs.doubling + 0.33 * bits * costs.addition +
+                       (edwards ? 2 * bits * costs.square : 0);
+  return chain * (costs.lanes > 1 ? kAcrossLanes * costs.filled(1) : 1) + 2 * costs.inversion;
+}
+
+}  // namespace
+
+Singles::Singles(const Context& context, const Scheme& scheme, const Method& method,
+                 KeyCache& cache)
+    : context_(context),
+      scheme_(scheme),
+      method_(method),
+      cache_(cache),
+      chain_(for_new_keys(context).straight.get()),
+      time_for_new_key_(time_for_new_key(for_new_keys(context))) {}
+
+size_t Singles::share_of(size_t items) const {
+  if (items > kMost ||
+      (method_.algorithm != Algorithm::kAuto && method_.algorithm != Algorithm::kIndividual))
+    return 0;
+  if (items == 1) return 1;
+  if (shares_[items] == 0) shares_[items] = static_cast<u8>(best_share(items) + 1);
+  return shares_[items] - 1U;
+}
+
+// All of them, none, or those that would leave the last vector of a batch partly idle.
+size_t Singles::best_share(size_t items) const {
+  const Estimates estimates(context_.multiplier, scheme_.rule, method_);
+  const auto time = [&](size_t share) {
+    const size_t rest = items - share;
+    return static_cast<double>(share) * time_for_new_key_ +
+           (rest == 0 ? 0 : kFixedForBatch + estimates.cheapest({rest, rest}, Rival::kAnything));
+  };
+  return std::ranges::min({size_t{0}, items % context_.curve.costs.lanes, items}, {}, time);
+}
+
+bool Singles::takes_all_with_tables(const Chunk& chunk) const {
+  return method_.algorithm == Algorithm::kAuto && context_.straight &&
+         chunk.size() <= kMostWithTables && cache_.has_tables(chunk.keys);
+}
+
+Key Singles::recall(Bytes encoded) const {
+  Key key;
+  key.encoded = encoded;
+  if (method_.algorithm != Algorithm::kAuto) return key;
+  key.hash = cache_.hash(encoded);
+  key.uses = 1;
+  cache_.recall({&key, 1});
+  if (key.earlier_uses > 0 && std::has_single_bit(key.earlier_uses + 1)) review(key);
+  return key;
+}
+
+void Singles::review(Key& key) const {
+  const Estimates estimates(context_.multiplier, scheme_.rule, method_);
+  const std::optional<Layout> layout = estimates.table_for_lone_uses(key, time_for_new_key_);
+  if (!layout) return;
+  const DecodedKeys decoded = scheme_.read_keys({&key.encoded, 1});
+  if (decoded.faults[0] != Fault::kNone) return;
+  key.table = std::make_shared<const Tables>(context_.curve, decoded.points, *layout);
+  cache_.keep(key, layout->bytes(context_.curve));
+}
+
+std::optional<Verdict> Singles::judge(const Key& key, Bytes message, Bytes signature) const {
+  const Straight* straight = key.table ? context_.straight.get() : chain_;
+  if (straight == nullptr || message.data() == nullptr) return {};
+  EncodedPoint point;
+  if (!key.table && scheme_.parse_key(key.encoded, point) != Fault::kNone) return {};
+  const std::optional<Claim> claim = scheme_.read_one(key.encoded, message, signature);
+  if (!claim) return {};
+  const std::optional<bool> holds = key.table ? straight->check(scheme_.rule, *claim, *key.table)
+                                              : straight->check(scheme_.rule, *claim, point);
+  if (!holds) return {};
+  return Verdict{*holds ? Fault::kNone : Fault::kMismatch,
+                 key.table ? Algorithm::kTable : Algorithm::kIndividual};
+}
+
+// Q = (1/v) R - (u/v) G
+std::optional<EncodedPoint> Singles::recover(Bytes message, Bytes signature) const {
+  if (chain_ == nullptr || message.data() == nullptr) return {};
+  const std::optional<Claim> claim = scheme_.read_one({}, message, signature);
+  if (!claim) return {};
+  const Curve& curve = context_.curve;
+  const Int w = invert_mod(claim->v, curve.params.n);
+  return chain_->multiply(curve.order.times(claim->u, curve.params.n - w), w, claim->commitment);
+}
+
+}  // namespace batchsig

@@ -1,0 +1,138 @@
+// What `Straight` does alike on every model of curve, over the field type F. Only lane 0 of a
+// result counts.
+//
+// A Chain doubles and adds one running point. Its `Point` comes from a Projective by `enter`, or
+// from an `Entry` by `lift`, and goes back by `leave`. It is WholePoints, AcrossLanes, or void.
+#pragma once
+
+#include "field/field_kernel.hpp"
+#include "field/power.hpp"
+#include "straight/digits.hpp"
+#include "straight/straight.hpp"
+#include "straight/whole_points.hpp"
+
+namespace batchsig {
+
+template <class F, class Shape, class Chain>
+class StraightKernel : public Straight {
+ public:
+  explicit StraightKernel(const Multiplier& multiplier)
+      : multiplier_(multiplier),
+        params_(multiplier.curve.params),
+        field_(params_.modulus),
+        load_{field_},
+        shape_(params_, load_),
+        whole_(field_, shape_) {}
+
+  bool has_chain() const final { return kHasChain; }
+
+ protected:
+  using Element = typename F::Element;
+  using Projective = typename Shape::Projective;
+  using Sum = Accumulator<F, Shape>;
+  using Memory = Rows<F, Shape>;
+  static constexpr bool kHasChain = !std::is_void_v<Chain>;
+
+  // u G + v Q, or nothing at an exceptional point.
+  std::optional<Projective> from_tables(const Int& u, const Int& v, const Tables& key) const {
+    Sum sum{{}, Memory::kAll};
+    const Entries of_generator = generator_entries(u);
+    for (int round = of_generator.first_round(key.layout()); round > 0; --round) {
+      Entries entries(multiplier_.curve);
+      entries.take(key, v, round);
+      deal(sum, entries);
+      shape_.double_repeatedly(sum.point, key.layout().width);
+    }
+    Entries last = of_generator;
+    last.take(key, v);
+    prefetch(last.refs().subspan(of_generator.refs().size()));
+    return total(sum, last);
+  }
+
+  // G's table is far from the CPU, so its entries are asked for long before they are added.
+  Entries generator_entries(const Int& u) const {
+    Entries entries(multiplier_.curve);
+    entries.take(multiplier_.generator_table(1), u);
+    prefetch(entries.refs());
+    return entries;
+  }
+
+  // The point in lane 0, plus the entries.
+  std::optional<Projective> plus(const Projective& p, const Entries& entries) const {
+    Sum sum{p, Memory::kAll ^ 1};
+    return total(sum, entries);
+  }
+
+  // The sum of the two scalars' multiples. Entry j of a table is 2 j + 1 times its point.
+  template <class Entry, size_t kSize>
+  Projective run_chain(const auto& chain, const SlidingWindows& windows,
+                       const Entry (&tables)[2][kSize]) const {
+    const auto entry = [&](const SlidingWindows::Window& w) -> const Entry& {
+      return tables[w.scalar][std::abs(w.digit) / 2];
+    };
+    const SlidingWindows::Window* w = &windows.all().back();
+    auto p = chain.lift(entry(*w), w->digit < 0);
+    while (w != windows.all().data()) {
+      --w;
+      chain.double_repeatedly(p, w[1].position - w->position);
+      chain.add(p, entry(*w), w->digit < 0);
+    }
+    chain.double_repeatedly(p, w->position);
+    return chain.leave(p);
+  }
+
+  static Element multiply(const Element& a, const Element& b) { return mul(a, b); }
+  static Mask equal(const Element& a, const Element& b) { return is_zero(a - b); }
+
+  static Element power(const Element& base, const Int& exponent) {
+    return power_by_runs(base, exponent, square_repeatedly, multiply);
+  }
+
+  // The one of z and -z whose low bit, in each lane, is that of `signs`. Zero stays zero.
+  Element with_sign(const Element& z, Mask signs) const {
+    typename F::Word words[F::kWords];
+    field_.to_words(z, words);
+    return negate_if(F::Lanes::nonzero(words[0] & 1) ^ signs, z);
+  }
+
+  [[gnu::noinline]] Int value(const Element& x) const {
+    typename F::Word words[F::kWords];
+    field_.to_words(x, words);
+    Int plain;
+    for (int i = 0; i < F::kWords; ++i)
+      plain.word[i] = static_cast<u64>(F::Lanes::lane(words[i], 0));
+    return plain;
+  }
+
+  const Multiplier& multiplier_;
+  const CurveParams& params_;
+  F field_;
+  Loader<F> load_;
+  Shape shape_;
+  WholePoints<F, Shape> whole_;
+
+ private:
+  static void prefetch(std::span<const Ref> refs) {
+    for (size_t at = 0; at < refs.size(); at += Memory::kLanes) Memory::prefetch(&refs[at]);
+  }
+
+  void deal(Sum& sum, const Entries& entries) const {
+    for (size_t at = 0; at < entries.refs().size(); at += Memory::kLanes)
+      sum.add(shape_, &entries.refs()[at]);
+  }
+
+  std::optional<Projective> total(Sum& sum, const Entries& last) const {
+    deal(sum, last);
+    whole_.add_up_lanes(sum);
+    if ((sum.neutral & 1) != 0 || (!Shape::kComplete && (is_zero(sum.point.z) & 1) != 0)) return {};
+    return sum.point;
+  }
+
+  [[gnu::noinline]] static Element square_repeatedly(const Element& base, int count) {
+    Element x = base;
+    for (int i = 0; i < count; ++i) x = square(x);
+    return x;
+  }
+};
+
+}  // namespace batchsig
