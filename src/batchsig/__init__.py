@@ -8,6 +8,7 @@ from batchsig._verdicts.reasons import Reason, ReasonCode
 from batchsig._verdicts.result import BatchResult, BatchStats, InvalidSignature
 from batchsig._verifiers.batcher import Batcher
 from batchsig._verifiers.mixed import MixedVerifier
+from batchsig._verifiers.protocol import Verifier
 from batchsig._verifiers.verifier import BatchVerifier
 
 __version__ = "0.1.0"
@@ -22,6 +23,7 @@ __all__ = [
     "PublicKey",
     "Reason",
     "ReasonCode",
+    "Verifier",
     "backends",
 ]
 

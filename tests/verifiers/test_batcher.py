@@ -9,11 +9,15 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
-from batchsig import Batcher, BatchVerifier
+from batchsig import Batcher, BatchVerifier, MixedVerifier, Verifier
+from batchsig._verifiers import answers as _answers
+from batchsig._verifiers import batcher as _batcher
 from batchsig._verifiers import stream as _stream
+from batchsig.nostr import EventVerifier
 from batchsig.testing import make_batch
 
 BATCH = make_batch("P-256", 500, signers=50, invalid=40)
@@ -48,6 +52,159 @@ def test_tasks_share_batches_and_the_loop_stays_free():
     assert asyncio.run(main()) == BATCH.expected
     assert max(verifier.sizes) <= 200
     assert len(verifier.sizes) <= 5
+
+
+class Timed:
+    """A wrapper that records where each batch ran. Its clock advances by `pace` for each item."""
+
+    def __init__(self, inner):
+        self.inner, self.batches, self.now, self.pace = inner, [], 0, 1e-4
+
+    def verify(self, *columns):
+        where = "loop" if threading.current_thread() is threading.main_thread() else "thread"
+        self.batches.append((where, len(columns[0])))
+        self.now += self.pace * len(columns[0])
+        return self.inner.verify(*columns)
+
+
+@pytest.fixture
+def timed(monkeypatch):
+    timed = Timed(BatchVerifier("P-256"))
+    monkeypatch.setattr(_answers, "time", SimpleNamespace(perf_counter=lambda: timed.now))
+    monkeypatch.setattr(_batcher, "perf_counter", lambda: timed.now)
+    return timed
+
+
+def in_rounds(batcher, *rounds):
+    async def main():
+        async with batcher:
+            return [await asyncio.gather(*itertools.starmap(batcher.verify, r)) for r in rounds]
+
+    return asyncio.run(main())
+
+
+def test_the_loop_verifies_what_is_quick_and_the_thread_the_rest(timed):
+    large = (GOOD[0], bytes(1 << 20), GOOD[2])
+    rounds = [ITEMS[:2], ITEMS[:5], [large], ITEMS[:2], ITEMS[:50]]
+    verdicts = in_rounds(Batcher(timed), *rounds)
+    assert verdicts == [BATCH.expected[: len(r)] if r != [large] else [False] for r in rounds]
+    assert timed.batches == [("thread", 2), ("loop", 5), ("thread", 1), ("loop", 2), ("thread", 50)]
+
+
+def test_a_verifier_that_turns_slow_leaves_the_loop_and_may_return(timed):
+    batcher = Batcher(timed)
+
+    async def main():
+        for timed.pace in [1e-4, 1e-4, 1, *[1e-4] * 20]:
+            await asyncio.gather(batcher.verify(*GOOD), batcher.verify(*GOOD))
+
+    asyncio.run(main())
+    places = [where for where, _ in itertools.groupby(where for where, _ in timed.batches)]
+    assert places == ["thread", "loop", "thread", "loop"]
+    assert timed.batches[3][0] == "thread"
+
+
+@pytest.mark.parametrize("limit", [{"max_blocking": 0}, {"max_batch": 1}])
+def test_limits_that_keep_a_batch_off_the_loop(limit, timed):
+    in_rounds(Batcher(timed, **limit), *[[GOOD] * (2 if "max_batch" in limit else 1)] * 8)
+    assert set(timed.batches) == {("thread", 1)}
+
+
+def test_a_lone_caller_seldom_yields_and_company_is_noticed(timed):
+    async def main():
+        async def count_turns():
+            while True:
+                await asyncio.sleep(0)
+                turns.append(len(timed.batches))
+
+        async with Batcher(timed) as batcher:
+            assert await batcher.verify(*GOOD)
+            counter = asyncio.create_task(count_turns())
+            results = [await batcher.check(*item) for item in ITEMS[:100]]
+            counter.cancel()
+            assert list(map(bool, results)) == BATCH.expected[:100]
+            assert all(await asyncio.gather(*(batcher.verify(*GOOD) for _ in range(100))))
+
+    turns = []
+    asyncio.run(main())
+    assert 8 < len(set(turns)) < 40
+    assert timed.batches[-1][1] > 80
+
+
+def test_on_the_loop_misuse_and_cancellation_touch_no_other_caller(timed):
+    async def main():
+        async with Batcher(timed, max_blocking=60) as batcher:
+            assert await batcher.verify(*GOOD)
+            items = [GOOD, (GOOD[0], b"cancelled", None), (GOOD[0], "text", None), GOOD[:2], GOOD]
+            tasks = [asyncio.create_task(batcher.verify(*item)) for item in items]
+            await asyncio.sleep(0)
+            tasks[1].cancel()
+            return await asyncio.gather(*tasks, return_exceptions=True)
+
+    answers = asyncio.run(main())
+    assert answers[::4] == [True, True]
+    assert list(map(type, answers[1:4])) == [asyncio.CancelledError, TypeError, TypeError]
+    assert {where for where, _ in timed.batches[1:]} == {"loop"}
+
+
+def test_ctrl_c_in_a_batch_on_the_loop_loses_no_request(timed):
+    def interrupted(*_):
+        del timed.verify
+        raise KeyboardInterrupt
+
+    with Batcher(timed) as batcher, contextlib.closing(asyncio.new_event_loop()) as loop:
+        assert loop.run_until_complete(batcher.verify(*GOOD))
+        timed.verify = interrupted
+        both = asyncio.gather(*(loop.create_task(batcher.verify(*GOOD)) for _ in range(2)))
+        with pytest.raises(KeyboardInterrupt):
+            loop.run_until_complete(both)
+        assert loop.run_until_complete(both) == [True, True]
+
+
+@pytest.mark.parametrize("max_blocking", [0, 60])
+def test_aclose_answers_the_tasks_that_were_created(max_blocking):
+    async def main():
+        async with Batcher(BatchVerifier("P-256"), max_blocking=max_blocking) as batcher:
+            await batcher.verify(*GOOD)
+            tasks = [asyncio.create_task(batcher.verify(*item)) for item in ITEMS[:50]]
+        return [task.result() for task in tasks]
+
+    assert asyncio.run(main()) == BATCH.expected[:50]
+
+
+def test_several_loops_share_a_batcher():
+    async def main(items):
+        return [
+            verdict
+            for at in range(0, len(items), 5)
+            for verdict in await asyncio.gather(*(batcher.verify(*i) for i in items[at : at + 5]))
+        ]
+
+    with Batcher(BatchVerifier("P-256")) as batcher, ThreadPoolExecutor(4) as pool:
+        parts = list(pool.map(lambda i: asyncio.run(main(ITEMS[i::4])), range(4)))
+    assert parts == [BATCH.expected[i::4] for i in range(4)]
+
+
+def test_a_wrapper_of_any_verifier():
+    class Named(Timed):
+        def verify_one(self, label, key, message, signature):
+            raise NotImplementedError
+
+    mixed, named = (
+        MixedVerifier(["P-256"]),
+        dict(zip(("key", "message", "signature"), GOOD, strict=True)),
+    )
+    assert isinstance(mixed, Verifier)
+    assert isinstance(Named(mixed), Verifier)
+    assert in_rounds(Batcher(Timed(mixed)), [("P-256", *GOOD), ("?", *GOOD)]) == [[True, False]]
+    with Batcher(Named(mixed)) as batcher, Batcher(Timed(BatchVerifier("P-256"))) as plain:
+        assert batcher.submit("P-256", **named).result() is plain.submit(**named).result() is True
+
+
+def test_a_large_dict_is_kept_off_the_loop(timed):
+    timed.inner = SimpleNamespace(verify=lambda _: BatchVerifier("P-256").verify(*zip(GOOD)))
+    in_rounds(Batcher(timed), *[[({"content": "x" * size},)] for size in (1, 1, 1 << 20)])
+    assert [where for where, _ in timed.batches] == ["thread", "loop", "thread"]
 
 
 def test_threads():
@@ -245,7 +402,13 @@ def test_a_forked_child_has_a_working_batcher():
 
 @pytest.mark.parametrize(
     "options",
-    [{"max_batch": 0}, {"max_pending": 0}, {"max_delay": -1}, {"max_delay": float("nan")}],
+    [
+        {"max_batch": 0},
+        {"max_pending": 0},
+        {"max_delay": -1},
+        {"max_delay": float("nan")},
+        {"max_blocking": -1},
+    ],
 )
 def test_bad_limits(options):
     with pytest.raises(ValueError, match=next(iter(options))):
@@ -261,6 +424,23 @@ def test_a_stream_reads_only_a_chunk_ahead(monkeypatch):
     assert next(taken) <= 1064
 
 
+@pytest.mark.parametrize("max_batch", [1, 7])
+def test_a_stream_waits_for_no_more_than_max_batch(max_batch):
+    for verifier, label in [(BatchVerifier("P-256"), ()), (MixedVerifier(["P-256"]), ("P-256",))]:
+        items = iter([(*label, *item) for item in ITEMS[:20]])
+        verdicts = verifier.verify_stream(items, max_batch=max_batch)
+        assert list(itertools.islice(verdicts, max_batch)) == BATCH.expected[:max_batch]
+        assert len(list(items)) == 20 - max_batch
+        with pytest.raises(ValueError, match="max_batch"):
+            verifier.verify_stream([], max_batch=0)
+
+
+def test_a_stream_weighs_dicts_as_it_does_text():
+    events = iter([{"tags": [["x" * (1 << 20)]]}] * 100)
+    assert next(EventVerifier().verify_stream(events)) is False
+    assert len(list(events)) >= 100 - 16
+
+
 def test_a_stream_copies_a_reused_buffer():
     def reusing(buffer):
         for key, message, signature in ITEMS:
@@ -270,7 +450,9 @@ def test_a_stream_copies_a_reused_buffer():
     assert list(BatchVerifier("P-256").verify_stream(reusing(bytearray()))) == BATCH.expected
 
 
-@pytest.mark.parametrize("bad", [(GOOD[0], "text", GOOD[2]), GOOD[:2], None])
+@pytest.mark.parametrize(
+    "bad", [(GOOD[0], "text", GOOD[2]), GOOD[:2], None, dict.fromkeys(GOOD), set(GOOD)]
+)
 def test_a_stream_raises_after_the_verdicts_before_the_misuse(bad):
     verdicts = BatchVerifier("P-256").verify_stream([GOOD, GOOD, bad, GOOD])
     assert [next(verdicts), next(verdicts)] == [True, True]

@@ -44,7 +44,3 @@ class EnvelopeVerifier(BaseVerifier):
     def _options(self) -> dict[str, Any]:
         """The arguments that every subclass takes, for its pickle."""
         return {"threads": self._threads, "cache_bytes": self._cache_bytes}
-
-    def _check(self, *item: object) -> BatchResult:
-        """The result for one item."""
-        return self.verify(*zip(item))

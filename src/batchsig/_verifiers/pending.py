@@ -80,15 +80,18 @@ def deliver(answers: dict[Waiter, object]) -> None:
         group[waiter] = answer
     for loop, group in by_loop.items():
         with suppress(RuntimeError):  # The loop is closed, so nobody is waiting.
-            loop.call_soon_threadsafe(_resolve, group)
-    _resolve(for_threads)
+            loop.call_soon_threadsafe(resolve, group)
+    resolve(for_threads)
 
 
-def _resolve(answers: dict[Waiter, object]) -> None:
+def resolve(answers: dict[Any, object]) -> None:
+    """Set futures, from a thread that may do so."""
     for waiter, answer in answers.items():
         if waiter.done():
             continue
-        if isinstance(answer, BaseException):
-            waiter.set_exception(answer)
-        else:
+        if not isinstance(answer, BaseException):
             waiter.set_result(answer)
+        elif isinstance(answer, StopIteration):  # A loop's future refuses it.
+            waiter.set_exception(RuntimeError("the verifier raised StopIteration"))
+        else:
+            waiter.set_exception(answer)

@@ -187,7 +187,7 @@ class BatchVerifier(BaseVerifier):
         from `triples` or for an item of the wrong type, comes after the verdicts before it.
         A live queue needs a small `max_batch`, since no verdict comes before a chunk is full.
         """
-        return self._stream(triples, max_batch)
+        return super().verify_stream(triples, max_batch=max_batch)
 
     def add_recovery_ids(
         self, public_keys: KeyLike, messages: BytesColumn, signatures: BytesColumn
