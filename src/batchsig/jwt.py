@@ -1,29 +1,35 @@
-"""JSON Web Tokens: signatures and claims, in batches."""
+"""JSON Web Tokens: signatures and claims, singly or in batches."""
 
-import math
-import time
+import copy
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, Self, TypeAlias
 
-from batchsig._envelopes.signatures import Signed, judge_signatures
-from batchsig._envelopes.token_keys import ALGORITHMS, KeySet, verifiers_for
-from batchsig._envelopes.tokens import ClaimRules, read_token
+from batchsig._arguments import check_flag, check_integer, check_seconds
+from batchsig._envelopes import token_options as check
+from batchsig._envelopes.reading import read_object
+from batchsig._envelopes.token_claims import ANY, AnyAudience, ClaimRules
+from batchsig._envelopes.token_judge import Claims, Issuer, Issuers, TokenJudge
+from batchsig._envelopes.token_keys import KeySet, Signer
+from batchsig._envelopes.token_remote_keys import RemoteKeys
+from batchsig._envelopes.tokens import media_type
 from batchsig._inputs.buffers import BytesLike
 from batchsig._inputs.cells import read_cell
 from batchsig._keys.public_key import KeyLike
-from batchsig._verdicts import envelopes as why
-from batchsig._verdicts.ledger import Ledger
-from batchsig._verdicts.result import BatchResult, InvalidSignature
-from batchsig._verifiers.envelope import EnvelopeVerifier
-from batchsig._wording import Option, Wording
+from batchsig._kinds import JWT
+from batchsig._verdicts.envelopes import Refusal
+from batchsig._verdicts.result import BatchResult, InvalidSignature, refused
+from batchsig._verdicts.tokens import HEADER_ENCODING
+from batchsig._verifiers.attempts import with_one_wait
+from batchsig._verifiers.envelope import CACHE_BYTES, EnvelopeVerifier
+from batchsig._verifiers.stream import Item
 
-__all__ = ["TokenVerifier"]
+__all__ = ["ANY", "RemoteKeys", "TokenVerifier"]
 
 _Token: TypeAlias = str | BytesLike | None
 _Names: TypeAlias = str | Iterable[str]
-_Keys: TypeAlias = KeySet | dict[str, KeySet]
+_Audience: TypeAlias = _Names | AnyAudience | None
 
 
 class _ByIssuer(dict[str, KeyLike]):
@@ -31,46 +37,73 @@ class _ByIssuer(dict[str, KeyLike]):
 
 
 class TokenVerifier(EnvelopeVerifier):
-    """Verifies compact JWTs: their form, their signatures and their registered claims.
+    """Verifies compact JWTs: their form, their signatures and their claims.
 
     A valid token's value is its claims. Keys are chosen by `kid`, never taken from a token.
 
     Args:
-        keys: A JWK Set, as a dict or JSON, or one public key: a JWK, PEM, DER or a key object.
-        algorithms: Those to allow, of ES256, ES384, ES512, ES256K, EdDSA, RS256, RS384, RS512,
-            PS256, PS384 and PS512.
-        audience: The name or names of which `aud` must hold one. None refuses any `aud`.
+        keys: `RemoteKeys`; a JWK Set or a map from `kid` to key, as a dict or JSON; or one public
+            key: a JWK, PEM, DER, a certificate or a key object.
+        algorithms: Those to allow, of ES256, ES384, ES512, ES256K, EdDSA, Ed25519, Ed448, RS256,
+            RS384, RS512, PS256, PS384 and PS512.
+        audience: The name or names of which `aud` must hold one. None refuses any `aud`, and `ANY`
+            accepts any, or none.
         issuer: The name or names that `iss` may be. None takes any.
         leeway: The seconds by which clocks may differ.
         require: The claims that a token must have.
+        typ: The type or types of which the header's `typ` must be one. None takes any, or none.
+        claims: The values that these claims must have.
+        allow_padding: Admit parts that end in "=", and are signed so.
+        remember: How many tokens' good signatures are remembered. Claims are checked each time.
         threads: The most threads for one call. The default is the CPUs this process may use.
+        cache_bytes: The memory for the tables of keys, on all curves together.
 
     Raises:
         TypeError, ValueError: An option is malformed, or no key serves any of `algorithms`.
     """
 
-    _ITEM = ("token",)
+    _ITEM = JWT.item
 
     def __init__(
         self,
         keys: KeyLike,
         *,
         algorithms: _Names,
-        audience: _Names | None,
+        audience: _Audience,
         issuer: _Names | None = None,
         leeway: float | timedelta = 0,
         require: _Names = ("exp",),
+        typ: _Names | None = None,
+        claims: Mapping[str, Any] | None = None,
+        allow_padding: bool = False,
+        remember: int = 4096,
         threads: int | None = None,
+        cache_bytes: int = CACHE_BYTES,
     ) -> None:
-        super().__init__(threads)
-        self._verifiers = verifiers_for(_algorithms(algorithms))
-        self._rules = ClaimRules(
-            None if audience is None else frozenset(_some_names("audience", audience)),
-            None if issuer is None else frozenset(_some_names("issuer", issuer)),
-            _leeway(leeway),
-            _names("require", require),
+        super().__init__(threads, cache_bytes)
+        check_flag("allow_padding", allow_padding)
+        self._is_by_issuer = isinstance(keys, _ByIssuer)
+        self._arguments = options = dict[str, Any](
+            algorithms=check.algorithms(algorithms),
+            audience={name: check.audiences(own) for name, own in audience.items()}
+            if self._is_by_issuer and isinstance(audience, Mapping)
+            else check.audiences(audience),
+            issuer=None if issuer is None else frozenset(check.some_names("issuer", issuer)),
+            leeway=check_seconds("leeway", leeway),
+            require=check.names("require", require),
+            typ=None if typ is None else frozenset(map(media_type, check.some_names("typ", typ))),
+            claims=check.claims(claims),
+            allow_padding=allow_padding,
+            remember=check_integer("remember", remember, least=0),
         )
-        self._keys = self._read_keys(keys, by_issuer=isinstance(keys, _ByIssuer))
+        self._judge = TokenJudge(
+            options["algorithms"],
+            options["typ"],
+            allow_padding=allow_padding,
+            remember=remember,
+            cache_bytes=cache_bytes,
+        )
+        self._keys = self._read_keys(keys)
 
     @classmethod
     def for_issuers(
@@ -78,154 +111,108 @@ class TokenVerifier(EnvelopeVerifier):
         keys: Mapping[str, KeyLike],
         *,
         algorithms: _Names,
-        audience: _Names | None,
+        audience: _Audience | Mapping[str, _Audience],
         leeway: float | timedelta = 0,
         require: _Names = ("exp",),
         threads: int | None = None,
+        **options: Any,
     ) -> Self:
-        """A verifier for which each issuer's keys verify only the tokens with that `iss`."""
-        return cls(
-            _by_issuer(keys),
-            algorithms=algorithms,
-            audience=audience,
-            leeway=leeway,
-            require=require,
-            threads=threads,
-        )
+        """A verifier for which each issuer's keys verify only the tokens with that `iss`.
+
+        It takes the constructor's options but `issuer`. `audience` may map each issuer to its own.
+        """
+        if "issuer" in options:
+            raise TypeError("for_issuers takes no issuer: its keys name the issuers")
+        options |= {"leeway": leeway, "require": require, "threads": threads}
+        issuers = _ByIssuer(check.by_issuer(keys))
+        return cls(issuers, algorithms=algorithms, audience=audience, **options)
 
     def replace_keys(self, keys: KeyLike) -> None:
         """Use these keys from the next call on. If this raises, the old ones stay.
 
         After `for_issuers` it takes the whole mapping from issuers to keys.
         """
-        self._keys = self._read_keys(keys, by_issuer=isinstance(self._keys, dict))
+        self._keys = self._read_keys(keys)
 
-    def _read_keys(self, keys: KeyLike, *, by_issuer: bool) -> _Keys:
-        if not by_issuer:
-            return KeySet(keys, self._verifiers)
-        sets = {}
-        for issuer, own in _by_issuer(keys).items():
+    def _read_keys(self, keys: KeyLike) -> tuple[Issuers, KeyLike]:
+        """The keys for the judge, and as they are pickled."""
+        audience = self._arguments["audience"]
+        if not self._is_by_issuer:
+            return self._read_issuer(keys, audience)
+        issuers, sources = {}, {}
+        for name, own in check.by_issuer(keys).items():
             try:
-                sets[issuer] = KeySet(own, self._verifiers)
+                if isinstance(audience, dict) and name not in audience:
+                    raise ValueError("audience has no entry")
+                own_audience = audience[name] if isinstance(audience, dict) else audience
+                issuers[name], sources[name] = self._read_issuer(own, own_audience)
             except ValueError as error:
-                raise ValueError(f"for the issuer {issuer!r}, {error}") from None
-        return sets
+                raise ValueError(f"for the issuer {name!r}, {error}") from None
+        return issuers, sources
+
+    def _read_issuer(self, keys: KeyLike, audience: Any) -> tuple[Issuer, KeyLike]:
+        options = self._arguments
+        values = tuple(options["claims"].items())
+        rules = ClaimRules(
+            audience, options["issuer"], options["leeway"], options["require"], values
+        )
+        if isinstance(keys, RemoteKeys):
+            return (keys._find, rules), keys
+        key_set = KeySet(keys, options["algorithms"])
+        return (key_set.find, rules), key_set.source
 
     def verify(
         self, tokens: Iterable[_Token], *, now: float | datetime | None = None
-    ) -> BatchResult:
+    ) -> BatchResult[Claims]:
         """Judge each token at the time `now`, in seconds since 1970. The default is the present."""
-        moment = time.time() if now is None else _moment(now)
-        return self._verify(partial(self._judge, self._keys, moment), tokens=tokens)
+        moment = None if now is None else check.moment(now)
+        judge = partial(with_one_wait, self._judge.many, self._keys[0], moment, self._backend)
+        return self._verify(judge, tokens=tokens)
 
     def verify_one(self, token: _Token) -> bool:
         """Whether one token is valid now."""
-        return self._claims(self._keys, time.time(), read_cell(token)) is not None
-
-    def decode(self, token: _Token) -> dict[str, Any]:
-        """The claims of a token that is valid now. Any other raises `InvalidSignature`."""
-        keys, now, cell = self._keys, time.time(), read_cell(token)
-        claims = self._claims(keys, now, cell)
-        if claims is None:
-            raise InvalidSignature(self._judge(keys, now, [cell]))
-        return claims
-
-    def _claims(self, keys: _Keys, now: float, token: object) -> dict[str, Any] | None:
-        """A valid token's claims. For one token, a result would cost as much as the signature."""
         try:
-            verifier, key, signed, signature, claims = _read(keys, token)
-            if verifier is None:
-                key(signed, signature)
-            elif not verifier.verify_one(key, signed, signature):
-                return None
-        except why.Refusal:
-            return None
-        return None if self._rules.breach(claims, now) else claims
+            self._judge.one(self._keys[0], token if type(token) is str else read_cell(token))
+        except Refusal:
+            return False
+        return True
 
-    def _judge(self, keys: _Keys, now: float, tokens: list[Any]) -> BatchResult:
-        ledger = Ledger(len(tokens), self._backend)
-        values = judge_signatures(ledger, partial(_read, keys), tokens)
-        breach = self._rules.breach
-        for i, claims in enumerate(values):
-            if claims is not None and (reason := breach(claims, now)):
-                ledger.reject(i, reason)
-        return ledger.result(values)
+    def decode(self, token: _Token) -> Claims:
+        """The claims of a token that is valid now. Any other raises `InvalidSignature`."""
+        return self._decode(token)[0]
+
+    def decode_complete(self, token: _Token) -> dict[str, Any]:
+        """`decode`, as a dict of `header`, `payload` and `key`: the signer's JWK, or else None."""
+        claims, header, signer, _ = self._decode(token)
+        return {
+            "header": read_object(header, HEADER_ENCODING),
+            "payload": claims,
+            "key": copy.deepcopy(signer.jwk),
+        }
+
+    def _decode(self, token: _Token) -> tuple[Claims, bytes, Signer, bool]:
+        try:
+            return self._judge.one(self._keys[0], token if type(token) is str else read_cell(token))
+        except Refusal as refusal:
+            reason = refusal.reason
+        raise InvalidSignature(refused(self._backend, reason))
+
+    def _check(self, *item: object) -> BatchResult[Claims]:
+        try:
+            claims, _, signer, is_remembered = self._judge.one(self._keys[0], *item)
+        except Refusal as refusal:
+            return refused(self._backend, refusal.reason)
+        algorithm = "individual" if signer.scheme else "cryptography"
+        outcome = (b"\0", {"remembered" if is_remembered else algorithm: 1}, 0, 0)
+        return BatchResult(self._backend, outcome, None, [claims])
+
+    @staticmethod
+    def _snapshot(*item: Any) -> Item:
+        return item if type(item[0]) is str else EnvelopeVerifier._snapshot(*item)
 
     def __reduce__(self) -> tuple[Callable[..., "TokenVerifier"], tuple[KeyLike]]:
-        keys, rules = self._keys, self._rules
-        options: dict[str, Any] = {
-            "algorithms": tuple(self._verifiers),
-            "audience": rules.audiences,
-            "leeway": rules.leeway,
-            "require": rules.required,
-            "threads": self._threads,
-        }
-        if isinstance(keys, KeySet):
-            return partial(type(self), issuer=rules.issuers, **options), (keys.source,)
-        sources = {issuer: own.source for issuer, own in keys.items()}
+        options, sources = self._arguments | self._options(), self._keys[1]
+        if not self._is_by_issuer:
+            return partial(type(self), **options), (sources,)
+        del options["issuer"]
         return partial(type(self).for_issuers, **options), (sources,)
-
-
-def _read(keys: _Keys, token: object) -> Signed:
-    name, claims, signed, signature = read_token(token)
-    if isinstance(keys, dict):
-        issuer = claims.get("iss")
-        if not isinstance(issuer, str) or issuer not in keys:
-            raise why.Refusal(why.WRONG_ISSUER)
-        keys = keys[issuer]
-    verifier, key = keys.find(name)
-    return verifier, key, signed, signature, claims
-
-
-def _by_issuer(keys: object) -> _ByIssuer:
-    if not isinstance(keys, Mapping) or isinstance(keys.get("keys"), list) or "kty" in keys:
-        raise TypeError("keys must map each issuer to its keys, as in {issuer: jwk_set}")
-    _some_names("issuer", keys)
-    return _ByIssuer(keys)
-
-
-def _names(argument: str, value: object) -> tuple[str, ...]:
-    names = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
-    if not all(isinstance(name, str) for name in names):
-        raise TypeError(Wording(Option(argument), " must be a str, or a list of them"))
-    return names
-
-
-def _some_names(argument: str, value: object) -> tuple[str, ...]:
-    names = _names(argument, value)
-    if not names or "" in names:
-        raise ValueError(Wording(Option(argument), " is empty, or has an empty name; name one"))
-    return names
-
-
-def _algorithms(value: object) -> tuple[str, ...]:
-    names = _some_names("algorithms", value)
-    for name in names:
-        if name not in ALGORITHMS:
-            unsigned = name.lower() in ("none", "hs256", "hs384", "hs512")
-            cause = ", which is no public-key signature" if unsigned else ""
-            remedy = f"choose among {', '.join(ALGORITHMS)}"
-            raise ValueError(
-                Wording(Option("algorithms"), f" cannot have {name!r}{cause}; {remedy}")
-            )
-    return names
-
-
-def _seconds(argument: str, value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        raise TypeError(f"{argument} must be a number of seconds, not {type(value).__name__}")
-    if not 0 <= value < math.inf:
-        raise ValueError(Wording(Option(argument), f" must be finite and at least 0, not {value}"))
-    return float(value)
-
-
-def _leeway(value: object) -> float:
-    return _seconds("leeway", value.total_seconds() if isinstance(value, timedelta) else value)
-
-
-def _moment(value: object) -> float:
-    if isinstance(value, datetime):
-        if value.utcoffset() is None:
-            raise ValueError("now has no time zone; give it one, such as tzinfo=datetime.UTC")
-        value = value.timestamp()
-    return _seconds("now", value)

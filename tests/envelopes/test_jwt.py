@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.envelopes import CLAIMS, JSON, base64url, jwk, mutants, peer_value, private_key, token
 
-from batchsig import InvalidSignature, PublicKey
+from batchsig import InvalidSignature
 from batchsig.jwt import TokenVerifier
 
 SIGNERS = [
@@ -58,31 +58,6 @@ def test_every_algorithm_in_one_batch():
     assert result.values == expected
     assert set(result.codes[1::3]) == {"mismatch"}
     assert result.stats.algorithms["cryptography"] == 3 * 7
-
-
-@pytest.mark.parametrize("kind", ["P-256", "Ed25519", "Ed448", "RSA"])
-def test_one_key_in_each_form(kind):
-    key = private_key(kind).public_key()
-    pem, der = (
-        key.public_bytes(encoding, PublicFormat.SubjectPublicKeyInfo)
-        for encoding in (Encoding.PEM, Encoding.DER)
-    )
-    text = json.dumps({"keys": [jwk(kind, kid="a")]}, indent=2)
-    forms = [key, pem, pem.decode(), der, bytearray(der), jwk(kind), text, text.encode("utf-8-sig")]
-    if kind in ("P-256", "Ed25519"):
-        forms.append(PublicKey(kind, key))
-    if kind != "Ed448":
-        forms.append(key.public_bytes(Encoding.OpenSSH, PublicFormat.OpenSSH))
-    tokens = [token(kind=kind), token(header={"kid": "a"}, kind=kind), token(kind=kind, number=1)]
-    for form in forms:
-        made = verifier(form, algorithms=["ES256", "EdDSA", "RS256"])
-        for each in (made, pickle.loads(pickle.dumps(made))):
-            assert each.verify(tokens).codes == [None, None, "mismatch"]
-
-
-def test_a_pickle_holds_no_private_member():
-    private = jwt.algorithms.ECAlgorithm.to_jwk(private_key("P-256"), as_dict=True)
-    assert private["d"].encode() not in pickle.dumps(verifier(private))
 
 
 @pytest.mark.parametrize("at", [0, 32])
@@ -298,7 +273,7 @@ def test_replacing_keys():
         ({"algorithms": []}, ValueError, "algorithms is empty"),
         ({"algorithms": None}, TypeError, "algorithms must be a str"),
         ({"algorithms": ["ES384"]}, ValueError, "on P-256, not P-384"),
-        ({"algorithms": ["RS256"]}, ValueError, "no RSA public key"),
+        ({"algorithms": ["RS256"]}, ValueError, "for P-256, not for RSA"),
         ({"audience": ""}, ValueError, "audience is empty"),
         ({"audience": b"api"}, TypeError, "audience must be a str"),
         ({"issuer": []}, ValueError, "issuer is empty"),
@@ -307,12 +282,10 @@ def test_replacing_keys():
         ({"leeway": "1"}, TypeError, "number of seconds"),
         ({"keys": None}, TypeError, "pass a JWK Set"),
         ({"keys": private_key("P-256")}, TypeError, "one public key"),
-        ({"keys": jwt.PyJWK(jwk(use="enc"))}, TypeError, "as a dict"),
         ({"keys": json.dumps(jwk(use="enc", extra=float("nan")))}, ValueError, "no JSON object"),
         ({"keys": json.dumps(jwk(use="enc")).encode()}, ValueError, "'use' is not 'sig'"),
         ({"keys": '{"keys":' + "[" * 10**6}, ValueError, "nested more than 64"),
         ({"keys": {"keys": 1}}, ValueError, "not a list"),
-        ({"keys": "https://issuer.example/jwks.json"}, ValueError, "no key can verify"),
     ],
 )
 def test_misuse(options, error, text):

@@ -5,18 +5,19 @@ import re
 import socket
 import subprocess
 import sys
+import threading
 import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
 from support.envelopes import CLAIMS, jwk, token
 
 PAGE = Path(__file__).parents[2] / "docs/services.md"
-BATCHED, INLINE, _ = re.findall(
-    r"^```python\n(.*?)^```", PAGE.read_text(), re.MULTILINE | re.DOTALL
-)
+GATEWAY = re.search(r"^```python\n(.*?)^```", PAGE.read_text(), re.MULTILINE | re.DOTALL)[1]
 
 HONEST = {f"user {i}": token(CLAIMS | {"sub": f"user {i}"}) for i in range(30)}
 REFUSED = [
@@ -40,14 +41,21 @@ def get(url, credentials):
             return error.code
 
 
-@pytest.mark.parametrize("inline", [False, True])
-def test_each_request_gets_its_own_claims_or_is_refused(inline, tmp_path):
-    source = BATCHED
-    if inline:
-        source = source.replace('{"batcher": batcher}', '{"verifier": verifier}')
-        source = source.replace("@app.get", f"{INLINE}\n@app.get")
-    (tmp_path / "service.py").write_text(source)
+@pytest.fixture
+def key_set_url(tmp_path):
     (tmp_path / "jwks.json").write_text(json.dumps({"keys": [jwk()]}))
+    with HTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    ) as host:
+        threading.Thread(target=host.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{host.server_port}/jwks.json"
+        host.shutdown()
+
+
+def test_each_request_gets_its_own_claims_or_is_refused(key_set_url, tmp_path):
+    source, count = re.subn(r'RemoteKeys\(".*"\)', f"RemoteKeys({key_set_url!r})", GATEWAY)
+    assert count == 1
+    (tmp_path / "service.py").write_text(source)
     requests = [*REFUSED, *HONEST.values(), *REFUSED]
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url, number = f"http://127.0.0.1:{listener.getsockname()[1]}/me", listener.fileno()

@@ -1,6 +1,7 @@
 """Every form of a key gives the same verdict."""
 
 import base64
+import contextlib
 import json
 import pickle
 from datetime import UTC, datetime
@@ -127,6 +128,31 @@ def test_ed25519_forms():
     forms += [line, line.decode() + " a comment\n", cose, cbor2.dumps(cose)]
     forms += [jwk, {**jwk, "kty": "OKP-HSM"}, jwt.PyJWK(jwk), joserfc.jwk.import_key(jwk)]
     assert_all_verify("EdDSA", forms, message, signature)
+
+
+@pytest.mark.parametrize("curve", COSE_CURVES)
+def test_a_cose_key_may_be_as_long_as_a_bare_point(curve):
+    (key,), (message,), (signature,), _ = make_batch(curve, 1)
+    width = len(key) // 2
+    cose = {1: 2, -1: COSE_CURVES[curve], -2: key[1 : 1 + width], -3: bool(key[-1] & 1)}
+    forms = [cbor2.dumps({**cose, 2: bytes(size)}) for size in range(width)]
+    forms = [form for form in forms if len(form) in (2 * width, 2 * width + 1)]
+    assert len(forms) == 2
+    verifier = BatchVerifier(curve)
+    assert verifier.verify([*forms, key, key[1:]], [message] * 4, [signature] * 4)
+    for form in forms:
+        assert verifier.verify_one(form, message, signature)
+        assert verifier.verify(form, [message], [signature])
+        assert bytes(PublicKey(curve, form))[1:] == cose[-2]
+
+
+def test_a_bare_point_may_begin_as_a_cose_key_does():
+    for last in range(256):
+        x = b"\xa4\x01\x02\x21\x58\x20".ljust(31) + bytes([last])
+        with contextlib.suppress(ValueError):
+            point = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), b"\2" + x)
+    whole = point.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+    assert bytes(PublicKey("P-256", whole[1:])) == whole
 
 
 def test_a_jwk_may_drop_or_add_a_leading_zero_byte():

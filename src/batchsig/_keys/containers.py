@@ -1,21 +1,28 @@
 """Unwraps public keys from PEM, OpenSSH lines, JWK and COSE.
 
 Each reader returns the curve that the container names and the encoded point inside. Whether that
-point is on the curve is for an engine to say.
+point is on the curve is for an engine to say. RSA and Ed448 keys and certificates, which serve
+tokens alone, come back as `Foreign`.
 """
 
-import base64
+import binascii
 import io
 import json
 import re
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
+from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PublicKey
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicKey, RSAPublicNumbers
+from cryptography.hazmat.primitives.serialization import load_ssh_public_key
+
+from batchsig._inputs.encodings import from_base64url
+from batchsig._keys.foreign import Contents, Foreign, NamedPoint, certificate
 from batchsig._keys.spki import read_spki
 from batchsig._schemes.curves import CURVES, CURVES_BY_ANY_NAME, Curve
 from batchsig._verdicts.keys import KeyFlaw, MalformedKeyError
-
-NamedPoint: TypeAlias = tuple[Curve, bytes]
 
 # No hex, base64, base64url or base58 matches, or holds a PEM's first line.
 _TEXT = re.compile(
@@ -31,7 +38,7 @@ def is_key_text(text: str) -> bool:
     return _BEGIN in text or _TEXT.match(text) is not None
 
 
-def read_text(text: str) -> NamedPoint:
+def read_text(text: str) -> Contents:
     match = _TEXT.match(text)
     if match is None:
         return _read_pem(text)
@@ -48,28 +55,30 @@ def read_text(text: str) -> NamedPoint:
     return read_jwk(jwk)
 
 
-def read_mapping(key: Mapping[Any, Any]) -> NamedPoint:
+def read_mapping(key: Mapping[Any, Any]) -> Contents:
     return _read_cose(key) if "kty" not in key and _COSE_KTY in key else read_jwk(key)
 
 
 def _read_base64(text: str, container: str) -> bytes:
     try:
-        return base64.b64decode(text, validate=True)
+        return binascii.a2b_base64(text, strict_mode=True)
     except ValueError:
         raise MalformedKeyError(KeyFlaw.BASE64, container) from None
 
 
-_PEM = re.compile(r"-----BEGIN PUBLIC KEY-----([^-]*)-----END PUBLIC KEY-----")
+_PEM = re.compile(r"-----BEGIN (PUBLIC KEY|RSA PUBLIC KEY|CERTIFICATE)-----([^-]*)-----END \1-----")
 _ESCAPES = re.compile(r"\\(?:[rn]|(?=/))")  # As an environment file or JSON leaves them.
 
 
-def _read_pem(text: str) -> NamedPoint:
+def _read_pem(text: str) -> Contents:
     block = _PEM.search(text)
     if block and text.count(_BEGIN) - text.count(_BEGIN + "EC PARAMETERS-----") == 1:
-        return read_spki(_read_base64("".join(_ESCAPES.sub("", block[1]).split()), "PEM"))
+        der = partial(_read_base64, "".join(_ESCAPES.sub("", block[2]).split()), "PEM")
+        return certificate(der) if block[1] == "CERTIFICATE" else read_spki(der())
     if "PRIVATE KEY-----" in text:
         raise MalformedKeyError(KeyFlaw.PRIVATE)
-    raise MalformedKeyError(KeyFlaw.CERTIFICATE if "CERTIFICATE-----" in text else KeyFlaw.PEM)
+    is_chain = "CERTIFICATE-----" in text and text.count(_BEGIN) > 1
+    raise MalformedKeyError(KeyFlaw.CHAIN if is_chain else KeyFlaw.PEM)
 
 
 def _ssh_strings(*strings: str) -> bytes:
@@ -86,47 +95,75 @@ _SSH_TYPES = {"ssh-ed25519": (CURVES["Ed25519"], _ssh_strings("ssh-ed25519"))} |
 }
 
 
-def _read_openssh(line: str) -> NamedPoint:
+def _read_openssh(line: str) -> Contents:
     kind, text, *_comment = line.split(maxsplit=2)
     if "-cert-" in kind:
         raise MalformedKeyError(KeyFlaw.CERTIFICATE)
+    if "\n" in line.strip():
+        raise MalformedKeyError(KeyFlaw.OPENSSH)
+    if kind == "ssh-rsa":
+        return Foreign("RSA", lambda: load_ssh_public_key(f"{kind} {text}".encode()))
     if kind not in _SSH_TYPES:
         raise MalformedKeyError(KeyFlaw.UNSUPPORTED, "OpenSSH type")
     curve, header = _SSH_TYPES[kind]
     blob = _read_base64(text, "OpenSSH line")
     point = blob[len(header) + 4 :]
-    if blob != header + len(point).to_bytes(4) + point or "\n" in line.strip():
+    if blob != header + len(point).to_bytes(4) + point:
         raise MalformedKeyError(KeyFlaw.OPENSSH)
     return curve, point
 
 
 _JWK_CURVES = CURVES_BY_ANY_NAME | {"p-256k": CURVES["secp256k1"]}  # Azure's name.
-_JWK_COORDINATE = re.compile(r"[\w+/-]+={0,2}", re.ASCII)
 
 
-def read_jwk(jwk: Mapping[str, Any]) -> NamedPoint:
-    """RFC 7518, 6.2 and RFC 8037. Only `kty`, `crv`, `x` and `y` are read."""
+def read_jwk(jwk: Mapping[str, Any]) -> Contents:
+    """RFC 7518, section 6, and RFC 8037. Only the key is read, and nothing that limits its use."""
     kty, crv = jwk.get("kty"), jwk.get("crv")
     if kty is None and jwk.get("keys") is not None:
         raise MalformedKeyError(KeyFlaw.KEY_SET)
+    if jwk.get("x5c") and jwk.get("x") is None and jwk.get("n") is None:
+        return certificate(partial(_first_of_chain, jwk["x5c"]))
+    # Azure marks the keys that it holds in hardware.
+    kty = kty.removesuffix("-HSM") if isinstance(kty, str) else None
+    if kty == "RSA":
+        return Foreign("RSA", partial(_jwk_rsa, jwk))
+    if (kty, crv) == ("OKP", "Ed448"):
+        return Foreign("Ed448", lambda: Ed448PublicKey.from_public_bytes(_jwk_bytes(jwk, "x")))
     curve = _JWK_CURVES.get(crv.lower()) if isinstance(crv, str) else None
     kind = "OKP" if curve and curve.model == "edwards" else "EC"
-    # Azure marks the keys that it holds in hardware.
-    if curve is None or not isinstance(kty, str) or kty.removesuffix("-HSM") != kind:
+    if curve is None or kty != kind:
         raise MalformedKeyError(KeyFlaw.UNSUPPORTED, "pair of 'kty' and 'crv'")
     x = _jwk_coordinate(jwk, "x", curve)
     return curve, x if kind == "OKP" else b"\x04" + x + _jwk_coordinate(jwk, "y", curve)
 
 
-def _jwk_coordinate(jwk: Mapping[str, Any], member: str, curve: Curve) -> bytes:
-    text, width = jwk.get(member), curve.field_bytes
-    if isinstance(text, str) and _JWK_COORDINATE.fullmatch(text) and len(text.rstrip("=")) % 4 != 1:
-        data = base64.urlsafe_b64decode(text + "==")
-        if curve.model != "edwards":  # A number, which issuers write with a sign byte, or unpadded.
-            data = data.removeprefix(b"\0").rjust(width, b"\0")
-        if len(data) == width:
+def _jwk_bytes(jwk: Mapping[str, Any], member: str, size: str = "a string") -> bytes:
+    text = jwk.get(member)
+    with suppress(ValueError):
+        if isinstance(text, str) and (data := from_base64url(text, either_alphabet=True)):
             return data
-    raise MalformedKeyError(KeyFlaw.JWK_COORDINATE, repr(member), width)
+    raise MalformedKeyError(KeyFlaw.JWK_MEMBER, repr(member), f"{size} in base64url")
+
+
+def _jwk_coordinate(jwk: Mapping[str, Any], member: str, curve: Curve) -> bytes:
+    width = curve.field_bytes
+    data = _jwk_bytes(jwk, member, f"{width} bytes")
+    if curve.model != "edwards":  # A number, which issuers write with a sign byte, or unpadded.
+        data = data.removeprefix(b"\0").rjust(width, b"\0")
+    if len(data) != width:
+        raise MalformedKeyError(KeyFlaw.JWK_MEMBER, repr(member), f"{width} bytes")
+    return data
+
+
+def _jwk_rsa(jwk: Mapping[str, Any]) -> RSAPublicKey:
+    e, n = (int.from_bytes(_jwk_bytes(jwk, member)) for member in "en")
+    return RSAPublicNumbers(e, n).public_key()
+
+
+def _first_of_chain(chain: object) -> bytes:
+    if not isinstance(chain, list | tuple) or not isinstance(chain[0], str):
+        raise MalformedKeyError(KeyFlaw.JWK_MEMBER, "'x5c'", "a list of certificates")
+    return _read_base64("".join(chain[0].split()), "'x5c'")
 
 
 # Labels, and curves by key type and identifier: RFC 9053, 7, and the IANA registry.

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from cryptography.hazmat.primitives.asymmetric.types import PublicKeyTypes
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from batchsig._keys.containers import NamedPoint
+from batchsig._keys.foreign import NamedPoint
 from batchsig._schemes.curves import CURVES, CURVES_BY_ANY_NAME, Curve
 from batchsig._verdicts.keys import KeyFlaw, MalformedKeyError
 
@@ -62,12 +62,16 @@ _READERS: dict[tuple[str, str], _Reader] = {
 }
 
 
+def is_instance(value: object, module: str, name: str) -> bool:
+    """It imports nothing: no object comes from a module that was never loaded."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+
+
 def _find_reader(key: object) -> _Reader | None:
     if isinstance(key, _CRYPTOGRAPHY_KEYS):
         return _cryptography
     for (module, name), reader in _READERS.items():
-        # No object comes from a module that was never loaded.
-        if isinstance(key, getattr(sys.modules.get(module), name, ())):
+        if is_instance(key, module, name):
             return reader
     return None
 

@@ -10,7 +10,6 @@ from batchsig._engines.contract import Engine
 from batchsig._inputs.buffers import copy_bytes, is_byte_string
 from batchsig._inputs.spans import plain
 from batchsig._keys.containers import (
-    NamedPoint,
     is_cbor_map,
     is_key_text,
     read_cbor,
@@ -18,6 +17,7 @@ from batchsig._keys.containers import (
     read_text,
     resembles_cose,
 )
+from batchsig._keys.foreign import Contents, Foreign, NamedPoint
 from batchsig._keys.objects import is_key_object, read_key_object
 from batchsig._keys.spki import is_der, read_spki
 from batchsig._schemes.options import resolve
@@ -36,6 +36,7 @@ __all__ = [
     "is_bare",
     "is_key_text",
     "is_one_key",
+    "open_key",
     "read_key",
     "wrong_key_type",
 ]
@@ -149,6 +150,29 @@ def explain_key(scheme: Scheme, key: KeyLike, fault: Fault = Fault.KEY_ENCODING)
     return reason_for(fault)
 
 
+def open_key(key: str | bytes | Mapping[Any, Any] | PublicKey) -> Contents:
+    """What a container holds. Bare bytes name no curve, and so raise `MalformedKeyError` too."""
+    if isinstance(key, PublicKey):
+        return key._scheme.curve, key._encoded
+    if isinstance(key, Mapping):
+        return read_mapping(key)
+    if isinstance(key, bytes):
+        if contents := _open_bytes(key):
+            return contents
+        raise MalformedKeyError(KeyFlaw.NO_CONTAINER, len(key))
+    if not is_key_text(key):
+        raise MalformedKeyError(KeyFlaw.TEXT)
+    return read_text(key)
+
+
+def _open_bytes(data: bytes) -> Contents | None:
+    if is_der(data):
+        return read_spki(data)
+    if is_cbor_map(data):
+        return read_cbor(data)
+    return read_text(text) if is_key_text(text := data.decode(errors="replace")) else None
+
+
 def _unwrap(scheme: Scheme, key: KeyLike) -> bytes | None:
     """The bare key, or None for a type that holds no key."""
     if type(key) is bytes:
@@ -156,20 +180,16 @@ def _unwrap(scheme: Scheme, key: KeyLike) -> bytes | None:
     if isinstance(key, PublicKey):
         if key._scheme.key_kind == scheme.key_kind and key._scheme.curve is scheme.curve:
             return key._encoded
-        return _from_named_point(scheme, (key._scheme.curve, key._encoded))
-    if isinstance(key, str):
-        if not is_key_text(key):
-            raise MalformedKeyError(KeyFlaw.TEXT)
-        return _from_named_point(scheme, read_text(key))
-    if isinstance(key, Mapping):
-        return _from_named_point(scheme, read_mapping(key))
+        return _from_contents(scheme, open_key(key))
+    if isinstance(key, str | Mapping):
+        return _from_contents(scheme, open_key(key))
     if (data := copy_bytes(key)) is not None:
         return _from_bytes(scheme, data)
     if not is_key_object(key):
         return None
     curve, point = named = read_key_object(key)
     is_x = scheme.x_only and curve is scheme.curve and len(point) in scheme.key_lengths
-    return point if is_x else _from_named_point(scheme, named)
+    return point if is_x else _from_contents(scheme, named)
 
 
 def _from_bytes(scheme: Scheme, data: bytes) -> bytes:
@@ -178,16 +198,12 @@ def _from_bytes(scheme: Scheme, data: bytes) -> bytes:
     size = len(data)
     if size in scheme.key_lengths or (scheme.x_only and size in (33, 64, 65)):
         if resembles_cose(data) and (named := _whole_cose_key(data)):
-            return _from_named_point(scheme, named)
+            return _from_contents(scheme, named)
         return data if size in scheme.key_lengths else _x_only(scheme, data)
     if size in (20, 25):  # Ethereum's, or Bitcoin's with its version and checksum.
         raise MalformedKeyError(KeyFlaw.ADDRESS)
-    if is_der(data):
-        return _from_named_point(scheme, read_spki(data))
-    if is_cbor_map(data):
-        return _from_named_point(scheme, read_cbor(data))
-    if is_key_text(text := data.decode(errors="replace")):
-        return _from_named_point(scheme, read_text(text))
+    if contents := _open_bytes(data):
+        return _from_contents(scheme, contents)
     may_be_private = size in (scheme.curve.order_bytes, 2 * scheme.curve.order_bytes)  # Or NaCl's.
     flaw = KeyFlaw.PRIVATE_LENGTH if may_be_private else KeyFlaw.LENGTH
     raise MalformedKeyError(flaw, size, scheme.name, either(scheme.key_lengths))
@@ -199,8 +215,12 @@ def _whole_cose_key(data: bytes) -> NamedPoint | None:
     return None
 
 
-def _from_named_point(scheme: Scheme, named: NamedPoint) -> bytes:
-    curve, point = named
+def _from_contents(scheme: Scheme, contents: Contents) -> bytes:
+    if isinstance(contents, Foreign):
+        if contents.kind == "certificate":
+            raise MalformedKeyError(KeyFlaw.CERTIFICATE)
+        raise MalformedKeyError(KeyFlaw.NO_CURVE, contents.kind, scheme.curve.name)
+    curve, point = contents
     if curve != scheme.curve:
         raise MalformedKeyError(KeyFlaw.OTHER_CURVE, curve.name, scheme.curve.name)
     if len(point) not in scheme.point_lengths:

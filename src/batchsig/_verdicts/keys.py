@@ -6,6 +6,7 @@ from enum import Enum
 class KeyFlaw(Enum):
     # Other things that get passed as a key.
     CERTIFICATE = "the key is a certificate: check that you trust it, and pass its public key"
+    CHAIN = "the PEM holds a certificate beside other blocks: pass the signer's public key alone"
     PRIVATE = "the key is a private key: pass its public key"
     KEY_SET = "the key is a whole key set (JWKS): pass the one key whose 'kid' names the signer"
     DID = (
@@ -21,6 +22,9 @@ class KeyFlaw(Enum):
     PRIVATE_LENGTH = "the key has {} bytes, as a private key may; a bare {} public key has {}"
     TEXT = "the key is a str, but not PEM, a JWK or an OpenSSH line; decode hex or base64 to bytes"
     OTHER_CURVE = "the key is on {}, not {}"
+    OTHER_KIND = "the key is for {}, not for {}"
+    NO_CURVE = "the key is for {}, not for {} or any other supported curve"
+    NO_CONTAINER = "the key has {} bytes and is not DER, PEM or COSE"
     POINT_LENGTH = "the key holds {} bytes, which is no {} point"
     UNSUPPORTED = "the key's {} does not name a supported curve"
 
@@ -32,7 +36,8 @@ class KeyFlaw(Enum):
     OPENSSH = "the key is not one OpenSSH line whose contents fit its type"
     SYNTAX = "the key begins like {}, but is not well-formed"
     BRACKETS = "the key's JSON opens more than {} brackets, as a key set may but no single key does"
-    JWK_COORDINATE = "the JWK's {} is not {} bytes in base64url"
+    UNREADABLE = "the key's {} data cannot be read: {}"
+    JWK_MEMBER = "the JWK's {} is not {}"
     COSE_COORDINATE = "the COSE key's {} is not {} bytes"
 
 

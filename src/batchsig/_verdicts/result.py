@@ -166,6 +166,11 @@ class InvalidSignature(cryptography.exceptions.InvalidSignature):
         )
 
 
+def refused(backend: str, reason: Reason) -> BatchResult:
+    """The result for one invalid item."""
+    return BatchResult(backend, (bytes([Fault.MISMATCH]), {}, 0, 0), [reason], [None])
+
+
 def join_results(backend: str, parts: Sequence[BatchResult]) -> BatchResult:
     """The result of a batch, from those of its chunks."""
     if len(parts) == 1:
