@@ -1,26 +1,32 @@
-"""From envelopes to values, on one thread: `envelopes.py [KIND...]`, as in `envelopes.py tokens`.
+"""From envelopes to values: `envelopes.py [KIND...] [--backend avx2]`, as in `envelopes.py tokens`.
 
-Each turn has a new verifier, except in the row of single tokens. Peers have their keys at hand.
+It runs on one thread, but for `threads`. Each turn has a new verifier, except in the row of single
+tokens, and no item comes twice. Peers have their keys at hand. The real blocks are among the
+published vectors; without those, transactions are made up.
 """
 
+import argparse
 import hashlib
 import json
-import sys
+import os
 import time
 from datetime import UTC, datetime
+from pathlib import Path
 from random import Random
+from unittest import mock
 
+import base58
 import coincurve
 import jwt
-import jwt_rs
-import webtoken
+import rlp
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from eth_account import Account
 from eth_keys.backends import CoinCurveECCBackend
-from harness import Table, print_machine, race, timed
+from eth_utils import keccak
+from harness import Table, batch_of, print_machine, race, timed
 
 import batchsig
 from batchsig.ethereum import TransactionVerifier
@@ -31,12 +37,17 @@ from batchsig.x509 import CertificateVerifier
 ISSUER, AUDIENCE = "https://issuer.example", "https://api.example"
 RANDOM = Random(0)
 KEYS = [ec.derive_private_key(RANDOM.getrandbits(255), ec.SECP256R1()) for _ in range(4)]
+VECTORS = Path(os.environ.get("BATCHSIG_VECTORS") or Path(__file__).parents[2] / "shared/vectors")
 
 
-# Each of these yields rows: the work, its size, our contender, and peers with their targets.
+# Each of these yields rows: the work, its size, our contender, and peers with their targets. A
+# target is a pair: without IFMA, and with it.
 
 
 def tokens(size=8192, singly=1024):
+    import jwt_rs
+    import webtoken
+
     write = jwt.algorithms.ECAlgorithm.to_jwk
     public = [key.public_key() for key in KEYS]
     jwks = [write(key, as_dict=True) | {"kid": f"k{i}"} for i, key in enumerate(public)]
@@ -67,34 +78,91 @@ def tokens(size=8192, singly=1024):
         ]
 
     ours = timed(lambda: verifier().verify(items).values, claims)
-    yield f"{size:,} ES256 tokens from four keys", size, ours, peers(size, (15, 25))
+    yield f"{size:,} ES256 tokens from four keys", size, ours, peers(size, (19, 22))
     decode = verifier().decode
     ours = timed(lambda: [decode(item) for item in items[:singly]], claims[:singly])
     ours()
-    yield "one token a call, warm", singly, ours, peers(singly, (4, 4))
+    yield "one token a call, warm", singly, ours, peers(singly, (7.5, 8))
 
 
-def transactions(size=425):
+CALL = ("gas", "to", "value", "input")
+FIELDS = {
+    "0x0": ("nonce", "gasPrice", *CALL),
+    "0x1": ("chainId", "nonce", "gasPrice", *CALL, "accessList"),
+    "0x2": ("chainId", "nonce", "maxPriorityFeePerGas", "maxFeePerGas", *CALL, "accessList"),
+}
+
+
+def encode(rpc, *more):
+    """The type and the fields of a node's object, and then the `more` that it has."""
+
+    def field(name, value):
+        if name == "accessList":
+            return [
+                [field("to", each["address"]), [field("to", key) for key in each["storageKeys"]]]
+                for each in value
+            ]
+        return bytes.fromhex((value or "")[2:]) if name in ("to", "input") else int(value, 16)
+
+    fields = [field(name, rpc.get(name, [])) for name in (*FIELDS[rpc["type"]], *more)]
+    return bytes([int(rpc["type"], 16)]).lstrip(b"\0") + rlp.encode(fields)
+
+
+def made_up(size):
+    for i in range(size):
+        wallet = coincurve.PrivateKey(RANDOM.randbytes(32))
+        sender = "0x" + keccak(wallet.public_key.format(compressed=False)[1:])[12:].hex()
+        numbers = {"type": 2, "chainId": 1, "nonce": i, "gas": 200_000, "value": 10**17}
+        numbers |= {"maxFeePerGas": 10**10, "maxPriorityFeePerGas": 10**9, "gasPrice": 10**10}
+        numbers |= {"blockNumber": 20_000_000, "transactionIndex": i}
+        data = {"input": RANDOM.choice([0, 68, 68, 260, 1028]), "to": 20, "blockHash": 32}
+        rpc = {name: hex(number) for name, number in numbers.items()}
+        rpc |= {name: "0x" + RANDOM.randbytes(length).hex() for name, length in data.items()}
+        rpc |= {"from": sender, "accessList": []}
+        signature = wallet.sign_recoverable(keccak(encode(rpc)), hasher=None)
+        parts = signature[:32], signature[32:64], signature[64:]
+        rpc |= {name: hex(int.from_bytes(part)) for name, part in zip("rsv", parts, strict=True)}
+        yield rpc | {"hash": "0x" + keccak(encode(rpc, *"vrs")).hex()}
+
+
+def real_blocks():
+    """The signed transactions of the published blocks, if those are at hand."""
+    path = VECTORS / "ethereum-blocks.jsonl"
+    replies = map(json.loads, path.read_text().splitlines()) if path.exists() else ()
+    return [rpc for each in replies for rpc in each["result"]["transactions"] if int(rpc["r"], 16)]
+
+
+def recovery(items, objects, threads=1):
+    senders = [bytes.fromhex(rpc["from"][2:]) for rpc in objects]
+    return timed(lambda: TransactionVerifier(None, threads=threads).verify(items).values, senders)
+
+
+def as_text(values):
+    return [json.dumps(value, separators=(",", ":")) for value in values]
+
+
+def transactions():
+    origin, objects = "of real blocks", real_blocks()
+    if not objects:
+        origin, objects = "that are made up", list(made_up(256))
+    raws, size = [encode(rpc, *"vrs") for rpc in objects], len(objects)
     account = Account()
     account.set_key_backend(CoinCurveECCBackend())
-    wallets = [Account.from_key(RANDOM.randbytes(32)) for _ in range(size)]
+    peer = timed(lambda: [account.recover_transaction(raw) for raw in raws])
+    for work, items, targets in (
+        (f"{size} raw transactions {origin}", raws, (21, 32)),
+        ("the same as dicts", objects, (14, 18)),
+        ("the same as JSON text", as_text(objects), (14, 18)),
+    ):
+        peers = [("eth-account on coincurve, raw", peer, targets)]
+        yield work, size, recovery(items, objects), peers
 
-    def sign(i, wallet):
-        fields = {"chainId": 1, "nonce": i, "gas": 200_000, "to": wallet.address, "value": 10**17}
-        fields["data"] = RANDOM.randbytes(RANDOM.choice([0, 68, 68, 260, 1028]))
-        fees = {"maxFeePerGas": 10**10, "maxPriorityFeePerGas": 10**9}
-        fields |= fees if i % 5 else {"gasPrice": 10**10}
-        return bytes(wallet.sign_transaction(fields).raw_transaction)
 
-    items = [sign(i, wallet) for i, wallet in enumerate(wallets)]
-    senders = [wallet.address for wallet in wallets]
-    ours = timed(
-        lambda: TransactionVerifier(1, threads=1).verify(items).values,
-        [bytes.fromhex(sender[2:]) for sender in senders],
-    )
-    peer = timed(lambda: [account.recover_transaction(item) for item in items], senders)
-    work = f"{size} raw transactions of {sum(map(len, items)) // size} bytes"
-    yield work, size, ours, [("eth-account on coincurve", peer, (15, 35))]
+def threads(size=8192):
+    objects = list(made_up(size))
+    two, one = (recovery(as_text(objects), objects, count) for count in (2, 1))
+    work = f"{size:,} transactions as JSON text, on two threads"
+    yield work, size, two, [("one thread", one, (1.5, 1.5))]
 
 
 def event_id(event):
@@ -126,11 +194,11 @@ def events(size=4096):
         return event if valid else None
 
     signed = [sign(i) for i in range(size)]
-    items = [json.dumps(event, separators=(",", ":")) for event in signed]
+    items = as_text(signed)
     ours = timed(lambda: EventVerifier(threads=1).verify(items).values, signed)
     peer = timed(lambda: [by_hand(item) for item in items], signed)
     work = f"{size:,} Nostr events as JSON text, distinct authors"
-    yield work, size, ours, [("json, hashlib and coincurve", peer, (4.5, 8))]
+    yield work, size, ours, [("json, hashlib and coincurve", peer, (6, 8.5))]
 
 
 def certificates(size=4096):
@@ -157,20 +225,44 @@ def certificates(size=4096):
     yield work, size, ours, [("`verify_directly_issued_by`", peer, (4, 4))]
 
 
-def main(chosen):
+def encoded(size=8192):
+    keys, messages, signatures, expected = batch_of("Ed25519", size)
+    texts = [[base58.b58encode(each).decode() for each in column] for column in (keys, signatures)]
+
+    def contender(keys, signatures, **options):
+        def work():
+            verifier = batchsig.BatchVerifier("Ed25519", threads=1)
+            return verifier.verify(keys, messages, signatures, **options)
+
+        return timed(work, expected)
+
+    ours = contender(*texts, encoding=("base58", None, "base58"))
+    work = f"{size:,} Ed25519 signatures and keys in base58"
+    yield work, size, ours, [("batchsig from bytes", contender(keys, signatures), (0.6, 0.6))]
+
+
+KINDS = {
+    rows.__name__: rows for rows in (tokens, transactions, events, certificates, encoded, threads)
+}
+
+
+def main(chosen, backend):
     print_machine()
-    has_ifma = "avx512ifma" in batchsig.backends()
     table = Table("Work", "µs each", "Against", "µs each", "Ratio", "Target")
-    for rows in (tokens, transactions, events, certificates):
-        if chosen and rows.__name__ not in chosen:
-            continue
-        for work, size, ours, peers in rows():
+    for kind in chosen:
+        for work, size, ours, peers in KINDS[kind]():
             own, *others = race(ours, *(peer for _, peer, _ in peers))
             for (name, _, targets), seconds in zip(peers, others, strict=True):
-                target = targets[has_ifma] if targets else ""
+                target = targets[backend == "avx512ifma"] if targets else ""
                 times = [1e6 * each / size for each in (own, seconds)]
                 table.row(work, times[0], name, times[1], seconds / own, target)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kinds", nargs="*", metavar="KIND", help=", ".join(KINDS))
+    parser.add_argument("--backend", choices=batchsig.backends(), default=batchsig.backends()[0])
+    options = parser.parse_args()
+    # Verifiers of envelopes take the quickest back end that there is.
+    with mock.patch("batchsig._engines.choice.backends", lambda: [options.backend]):
+        main(options.kinds or KINDS, options.backend)
