@@ -4,6 +4,7 @@
 
 #include "arch/arm/sha2.hpp"
 #include "arch/costs.hpp"
+#include "arch/x86/keccak.hpp"
 #include "arch/x86/sha2.hpp"
 #include "backend/instance.hpp"
 
@@ -80,6 +81,14 @@ Sha2 find_sha2([[maybe_unused]] const Backend& backend) {
   if (backend.offers(feature::kSha512)) sha2.compress512 = sha512_compress_arm;
 #endif
   return sha2;
+}
+
+Keccak find_keccak([[maybe_unused]] const Backend& backend) {
+#ifdef __x86_64__
+  if (backend.offers(feature::kAvx512Ifma)) return {8, keccak_permute_avx512};
+  if (backend.offers(feature::kAvx2)) return {4, keccak_permute_avx2};
+#endif
+  return {};
 }
 
 std::unique_ptr<SecretSums> find_secret_sums(const CurveParams& params) {

@@ -24,6 +24,7 @@ struct Context {
 };
 
 Sha2 find_sha2(const Backend& backend);
+Keccak find_keccak(const Backend& backend);
 
 // Goes with the curve's portable context. Throws unless it is a Weierstrass curve of prime order.
 std::unique_ptr<SecretSums> find_secret_sums(const CurveParams& params);

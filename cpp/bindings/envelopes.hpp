@@ -11,10 +11,19 @@
 #include "envelope/json.hpp"
 #include "envelope/rlp.hpp"
 #include "envelope/transaction.hpp"
+#include "envelope/transaction_object.hpp"
 
 namespace batchsig::envelopes {
 
 inline Sha2 quickest_sha2;  // Set once, at import.
+
+inline std::string_view as_text(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+inline py::object or_none(const std::optional<std::vector<u8>>& bytes) {
+  return bytes ? py::object(to_python<u8>(*bytes)) : py::none();
+}
 
 inline py::object from_base64url(Bytes text) {
   const size_t size = base64url_bytes(text.size());
@@ -57,20 +66,19 @@ inline py::bytes from_base58(const py::str& text) {
   return to_python<u8>(*bytes);
 }
 
-// `work` on each value, without the interpreter's lock.
-template <class Values, class Work>
-auto map_unlocked(const Values& values, const Work& work) {
-  return without_gil([&] {
-    std::vector<decltype(work(values[0]))> results;
-    results.reserve(values.size());
-    for (const auto& value : values) results.push_back(work(value));
-    return results;
-  });
+template <class Work>
+auto map_column(const PinnedColumn& column, const Work& work) {
+  std::vector<decltype(work(Bytes{}))> results;
+  results.reserve(column.values().size());
+  for (const Bytes value : column.values()) results.push_back(work(value));
+  return results;
 }
 
-inline py::list keccak256_each(const py::handle& column) {
+inline py::list keccak256_each(const py::handle& messages, std::string_view backend) {
+  const Keccak keccak = find_keccak(find_backend(backend));
+  const PinnedColumn column(messages, false);
   py::list digests;
-  for (const Digest& digest : map_unlocked(PinnedColumn(column, false).values(), keccak256)) {
+  for (const Digest& digest : without_gil([&] { return keccak(column.values()); })) {
     digests.append(to_python<u8>(Bytes(digest).first(32)));
   }
   return digests;
@@ -99,19 +107,44 @@ inline py::object encode_fields(std::string_view forms, const py::object& fields
     if (!append_field(contents, forms[i], values[i])) return py::none();
   }
   list.reserve(9 + contents.size());
-  rlp::append_list_header(list, contents.size());
-  list.insert(list.end(), contents.begin(), contents.end());
+  rlp::append_list(list, contents);
   return to_python<u8>(list);
 }
 
-inline py::tuple read_transactions(const py::handle& raws) {
-  const auto outcomes = map_unlocked(PinnedColumn(raws, false).values(), read_transaction);
+inline py::dict encode_objects(const py::handle& texts) {
+  const PinnedColumn column(texts, false);
+  const auto outcomes = without_gil(
+      [&] { return map_column(column, [](Bytes text) { return encode_object(as_text(text)); }); });
+  py::dict encoded;
+  for (size_t i = 0; i < outcomes.size(); ++i) {
+    if (const std::optional<EncodedObject>& each = outcomes[i]) {
+      encoded[py::int_(i)] = py::make_tuple(to_python<u8>(each->raw), or_none(each->chain),
+                                            or_none(each->hash), or_none(each->sender));
+    }
+  }
+  return encoded;
+}
+
+inline py::tuple read_transactions(const py::handle& raws, std::string_view backend) {
+  const Keccak keccak = find_keccak(find_backend(backend));
+  const PinnedColumn column(raws, false);
+  std::vector<Digest> digests;
+  const auto outcomes = without_gil([&] {
+    auto found = map_column(column, read_transaction);
+    std::vector<Bytes> messages;
+    for (const auto& each : found) {
+      const auto* good = std::get_if<Transaction>(&each);
+      messages.push_back(good ? good->message : Bytes{});
+    }
+    digests = keccak(messages);
+    return found;
+  });
   py::dict read, flawed;
   for (size_t i = 0; i < outcomes.size(); ++i) {
     if (const auto* good = std::get_if<Transaction>(&outcomes[i])) {
-      const py::object chain = good->chain ? py::object(to_python<u8>(*good->chain)) : py::none();
       read[py::int_(i)] =
-          py::make_tuple(chain, to_python<u8>(good->digest), to_python<u8>(good->signature));
+          py::make_tuple(or_none(good->chain), to_python<u8>(Bytes(digests[i]).first(32)),
+                         to_python<u8>(good->signature));
     } else {
       const auto& [flaw, field] = std::get<TransactionFlaw>(outcomes[i]);
       flawed[py::int_(i)] = py::make_tuple(flaw, field);
@@ -120,47 +153,10 @@ inline py::tuple read_transactions(const py::handle& raws) {
   return py::make_tuple(read, flawed);
 }
 
-// Views of an event's fields, or nothing if one has a lone surrogate.
-class EventReader {
- public:
-  std::optional<EventFields> operator()(const py::handle& event) const {
-    bool is_unicode = true;
-    const auto text = [&](const py::object& value) {
-      const auto view = utf8_of(value);
-      is_unicode = is_unicode && view;
-      return view.value_or("");
-    };
-    EventFields fields{text(event[id_]),
-                       text(event[pubkey_]),
-                       text(event[content_]),
-                       text(event[sig_]),
-                       event[created_at_].cast<u64>(),
-                       event[kind_].cast<u64>(),
-                       {}};
-    const py::list tags = event[tags_];
-    fields.tags.reserve(tags.size());
-    for (const py::handle tag : tags) {
-      if (!PyList_CheckExact(tag.ptr())) throw py::type_error("a tag is no list");
-      const auto words = py::reinterpret_borrow<py::list>(tag);
-      fields.tags.emplace_back().reserve(words.size());
-      for (size_t i = 0; i < words.size(); ++i) fields.tags.back().push_back(text(words[i]));
-    }
-    return is_unicode ? std::optional(std::move(fields)) : std::nullopt;
-  }
-
- private:
-  py::str id_{"id"}, pubkey_{"pubkey"}, content_{"content"}, sig_{"sig"}, created_at_{"created_at"},
-      kind_{"kind"}, tags_{"tags"};
-};
-
-// Their text is read without the interpreter's lock, so no other thread may know these events.
-inline py::tuple check_events(const py::list& events, size_t limit) {
-  std::vector<std::optional<EventFields>> fields;
-  fields.reserve(events.size());
-  const EventReader reader;
-  for (const py::handle event : events) fields.push_back(reader(event));
-  const auto outcomes = map_unlocked(fields, [&](const std::optional<EventFields>& event) {
-    return event ? check_event(*event, limit, quickest_sha2) : flaws::kNotUnicode;
+inline py::tuple check_events(const py::handle& texts) {
+  const PinnedColumn column(texts, false);
+  const auto outcomes = without_gil([&] {
+    return map_column(column, [](Bytes text) { return check_event(as_text(text), quickest_sha2); });
   });
   py::dict read, flawed;
   for (size_t i = 0; i < outcomes.size(); ++i) {
@@ -176,8 +172,13 @@ inline py::tuple check_events(const py::list& events, size_t limit) {
 
 inline void bind(py::module_& module) {
   quickest_sha2 = find_sha2(*backends().front());
+  // Where Python has no memory for an object, pybind11 would turn its error into a RuntimeError.
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    if (PyErr_ExceptionMatches(PyExc_MemoryError) == 0) std::rethrow_exception(std::move(thrown));
+  });
   module.def("check_events", check_events, kReadyToThrow);
   module.def("encode_fields", encode_fields, kReadyToThrow);
+  module.def("encode_objects", encode_objects, kReadyToThrow);
   module.def("from_base58", from_base58, kReadyToThrow);
   module.def("keccak256_each", keccak256_each, kReadyToThrow);
   module.def("outline_json", outline, kReadyToThrow);

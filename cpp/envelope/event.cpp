@@ -1,75 +1,90 @@
 #include "envelope/event.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <string>
 
 #include "envelope/hex.hpp"
+#include "envelope/plain_json.hpp"
 
 namespace batchsig {
 namespace {
 
-constexpr std::string_view kEscaped = "\"\\\b\f\n\r\t", kEscapes = "\"\\bfnrt";
+using plain_json::contents, plain_json::each_element, plain_json::is_string;
+using plain_json::Object, plain_json::Value;
 
-// For each byte, the letter after its backslash, or 0 if it stands for itself.
-constexpr std::array<char, 256> kLetters = [] {
-  std::array<char, 256> letters{};
-  std::fill_n(letters.begin(), 0x20, 'u');
-  for (size_t i = 0; i < kEscaped.size(); ++i) letters[static_cast<u8>(kEscaped[i])] = kEscapes[i];
-  return letters;
-}();
-
-char letter_for(char c) { return kLetters[static_cast<u8>(c)]; }
-
-void append_string(std::string& out, std::string_view text) {
-  out += '"';
-  for (auto at = text.begin();; ++at) {
-    const auto start = at;
-    at = std::find_if(at, text.end(), [](char c) { return letter_for(c) != 0; });
-    out.append(std::string_view(start, at));
-    if (at == text.end()) break;
-    out += {'\\', letter_for(*at)};
-    if (out.back() == 'u') out += {'0', '0', kHexAlphabet[*at >> 4], kHexAlphabet[*at & 15]};
-  }
-  out += '"';
+// The last element of ["EVENT", event] or ["EVENT", subscription, event]. Any other text is itself.
+std::string_view without_message(std::string_view text) {
+  std::array<Value, 3> parts;
+  size_t size = 0;
+  const bool is_short_array = each_element(text, [&](Value part) {
+    if (size == parts.size()) return false;
+    parts[size++] = part;
+    return true;
+  });
+  const bool has_event = size == 2 || (size == 3 && is_string(parts[1]));
+  return is_short_array && has_event && parts[0] == R"("EVENT")" ? parts[size - 1] : text;
 }
 
-template <class T>
-void append_list(std::string& out, const std::vector<T>& items) {
+// Copies an array without its white space, through `append` for each element.
+template <class Append>
+bool append_array(std::string& out, Value array, const Append& append) {
   out += '[';
-  for (const T& item : items) {
-    if (&item != items.data()) out += ',';
-    if constexpr (std::is_same_v<T, std::string_view>) {
-      append_string(out, item);
-    } else {
-      append_list(out, item);
-    }
-  }
+  const bool is_array = each_element(array, [&](Value element) {
+    if (out.back() != '[') out += ',';
+    return append(element);
+  });
   out += ']';
+  return is_array;
+}
+
+// The text whose hash is the id, unless a field has the wrong type. Plain JSON spells a string as
+// that text must, so each is copied as it stands.
+std::optional<std::string> serialise(const Object& event, size_t room) {
+  std::string out;
+  out.reserve(room);
+  const auto append_string = [&](Value value) {
+    out += value;
+    return is_string(value);
+  };
+  const auto append_integer = [&](Value value, u64 most) {
+    out += value;
+    const std::optional<u64> number = plain_json::integer(value);
+    return number && *number <= most;
+  };
+  const auto append_tag = [&](Value tag) {
+    return append_array(out, tag, append_string) && !out.ends_with("[]");
+  };
+  out += "[0,";
+  bool fits = append_string(event["pubkey"]);
+  out += ',';
+  fits &= append_integer(event["created_at"], std::numeric_limits<i64>::max());
+  out += ',';
+  fits &= append_integer(event["kind"], 65535);
+  out += ',';
+  fits &= append_array(out, event["tags"], append_tag);
+  out += ',';
+  fits &= append_string(event["content"]);
+  out += ']';
+  return fits ? std::optional(std::move(out)) : std::nullopt;
 }
 
 }  // namespace
 
-std::string serialise_event(const EventFields& event) {
-  std::string out;
-  out.reserve(512 + event.content.size());
-  out += "[0,";
-  append_string(out, event.pubkey);
-  for (const u64 number : {event.created_at, event.kind}) (out += ',') += std::to_string(number);
-  append_list(out += ',', event.tags);
-  append_string(out += ',', event.content);
-  out += ']';
-  return out;
-}
+std::variant<Flaw, SignedEvent> check_event(std::string_view text, const Sha2& sha2) {
+  const std::optional<Object> event = Object::read(without_message(text));
+  if (!event || event->size() != 7) return flaws::kNotPlain;
+  const Value id = (*event)["id"], key = (*event)["pubkey"], signature = (*event)["sig"];
+  const std::optional<std::string> signed_text = serialise(*event, text.size());
+  if (!signed_text || !is_string(id) || !is_string(signature)) return flaws::kNotPlain;
 
-std::variant<Flaw, SignedEvent> check_event(const EventFields& event, size_t limit,
-                                            const Sha2& sha2) {
   SignedEvent out;
-  if (!decode_hex(event.pubkey, out.key, kLowerCaseHex)) return flaws::kKeyHex;
-  if (!decode_hex(event.sig, out.signature, kLowerCaseHex)) return flaws::kSignatureHex;
-  const std::string text = serialise_event(event);
-  if (text.size() > limit) return flaws::kTooLarge;
-  const Message message{Bytes(reinterpret_cast<const u8*>(text.data()), text.size())};
+  if (!decode_hex(contents(key), out.key, kLowerCaseHex)) return flaws::kKeyHex;
+  if (!decode_hex(contents(signature), out.signature, kLowerCaseHex)) return flaws::kSignatureHex;
+  const Message message{
+      Bytes(reinterpret_cast<const u8*>(signed_text->data()), signed_text->size())};
   const Digest digest = sha2(256, {&message, 1})[0];
-  if (!decode_hex(event.id, out.id, kLowerCaseHex) ||
+  if (!decode_hex(contents(id), out.id, kLowerCaseHex) ||
       !std::ranges::equal(out.id, Bytes(digest).first(32))) {
     return flaws::kWrongId;
   }

@@ -31,8 +31,8 @@ inline constexpr Flaw kSidecarShape{"sidecar shape"}, kTooManyBlobs{"too many bl
     kSidecarCount{"sidecar count"}, kWrongCommitment{"wrong commitment"};
 
 // A Nostr event
-inline constexpr Flaw kNotUnicode{"not unicode"}, kKeyHex{"key hex"},
-    kSignatureHex{"signature hex"}, kTooLarge{"too large"}, kWrongId{"wrong id"};
+inline constexpr Flaw kNotPlain{"not plain"}, kKeyHex{"key hex"}, kSignatureHex{"signature hex"},
+    kWrongId{"wrong id"};
 
 }  // namespace flaws
 

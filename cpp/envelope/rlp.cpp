@@ -70,6 +70,11 @@ void append_string(std::vector<u8>& out, Bytes contents) {
   out.insert(out.end(), contents.begin(), contents.end());
 }
 
+void append_list(std::vector<u8>& out, Bytes items) {
+  append_header(out, kList, items.size());
+  out.insert(out.end(), items.begin(), items.end());
+}
+
 void append_list_header(std::vector<u8>& out, size_t length) { append_header(out, kList, length); }
 
 void append_number(std::vector<u8>& out, Bytes digits) {

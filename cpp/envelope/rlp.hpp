@@ -23,6 +23,8 @@ Item next(Bytes& bytes);
 Objection check_items(Bytes bytes, int lists);
 
 void append_string(std::vector<u8>& out, Bytes contents);
+// The items are encoded already.
+void append_list(std::vector<u8>& out, Bytes items);
 void append_list_header(std::vector<u8>& out, size_t length);
 // The digits are big-endian, and may have leading zeros.
 void append_number(std::vector<u8>& out, Bytes digits);

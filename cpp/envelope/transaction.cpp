@@ -153,7 +153,7 @@ Objection read_v(Type type, std::span<const Item> fields, Transaction& out) {
 }
 
 // The type, if any, and a list of the fields before v. EIP-155 adds the chain and two zeros.
-Digest signing_hash(Type type, Bytes fields, const Transaction& transaction) {
+std::vector<u8> signed_message(Type type, Bytes fields, const Transaction& transaction) {
   std::vector<u8> suffix, message;
   if (type == Type::kLegacy && transaction.chain) {
     for (const Bytes field : {Bytes(*transaction.chain), {}, {}}) rlp::append_string(suffix, field);
@@ -163,7 +163,7 @@ Digest signing_hash(Type type, Bytes fields, const Transaction& transaction) {
   rlp::append_list_header(message, fields.size() + suffix.size());
   message.insert(message.end(), fields.begin(), fields.end());
   message.insert(message.end(), suffix.begin(), suffix.end());
-  return keccak256(message);
+  return message;
 }
 
 }  // namespace
@@ -196,8 +196,7 @@ std::variant<TransactionFlaw, Transaction> read_transaction(Bytes raw) {
   // RLP drops the leading zeros of r and s.
   Int::from_big_endian(fields[v + 1].contents).to_big_endian({&out.signature[0], 32});
   Int::from_big_endian(fields[v + 2].contents).to_big_endian({&out.signature[32], 32});
-  const Digest digest = signing_hash(type, {fields[0].whole.data(), fields[v].whole.data()}, out);
-  std::copy_n(digest.begin(), out.digest.size(), out.digest.begin());
+  out.message = signed_message(type, {fields[0].whole.data(), fields[v].whole.data()}, out);
   return out;
 }
 

@@ -10,7 +10,7 @@ namespace batchsig {
 
 struct Transaction {
   std::optional<std::vector<u8>> chain;  // Big-endian, with no leading zero. None before EIP-155.
-  std::array<u8, 32> digest{};           // What the sender signed.
+  std::vector<u8> message;               // The sender signed its hash.
   std::array<u8, 65> signature{};        // r, s and the sign of R.
 };
 

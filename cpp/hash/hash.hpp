@@ -36,4 +36,16 @@ struct Sha2 {
 
 Digest keccak256(Bytes message);
 
+// The permutation in plain C++. arch/ has wider ones.
+void keccak_permute(u64* state);
+
+// Keccak-256 of many messages, over a choice of permutation, which backend/registry.hpp makes.
+struct Keccak {
+  // It permutes `lanes` states, at most 8. Word i of state j is state[i * lanes + j].
+  size_t lanes = 1;
+  decltype(&keccak_permute) permute = keccak_permute;
+
+  std::vector<Digest> operator()(std::span<const Bytes> messages) const;
+};
+
 }  // namespace batchsig

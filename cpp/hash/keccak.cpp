@@ -1,80 +1,80 @@
 // Keccak-256 as Ethereum uses it: FIPS 202's permutation, with the padding of the first submission.
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
+#include <optional>
 
 #include "hash/hash.hpp"
+#include "hash/keccak_rounds.hpp"
 
 namespace batchsig {
 namespace {
 
-constexpr size_t kRate = 136;
+constexpr size_t kRate = 136, kStateWords = 25, kMostLanes = 8;
 
-struct Schedule {
-  u64 round_constants[24] = {};
-  int rotations[25] = {};
-
-  constexpr Schedule() {
-    unsigned state = 1;  // A shift register for x^8 + x^6 + x^5 + x^4 + 1.
-    for (u64& constant : round_constants) {
-      for (int j = 0; j < 7; ++j) {
-        constant |= u64{state & 1} << ((1 << j) - 1);
-        state = (state << 1) ^ (state & 0x80 ? 0x171 : 0);
-      }
-    }
-    for (int t = 0, x = 1, y = 0; t < 24; ++t) {
-      rotations[x + 5 * y] = (t + 1) * (t + 2) / 2 % 64;
-      const int next = (2 * x + 3 * y) % 5;
-      x = y;
-      y = next;
-    }
+// Takes a block off the message, and adds it to a state whose words are `step` apart. Returns
+// whether that was the last.
+bool absorb(Bytes& message, u64* state, size_t step) {
+  u64 block[kRate / 8] = {};
+  auto* bytes = reinterpret_cast<u8*>(block);
+  const size_t taken = std::min(kRate, message.size());
+  std::copy_n(message.begin(), taken, bytes);
+  message = message.subspan(taken);
+  if (taken < kRate) {
+    bytes[taken] ^= 0x01;
+    bytes[kRate - 1] ^= 0x80;
   }
-};
+  for (size_t i = 0; i < kRate / 8; ++i) state[i * step] ^= block[i];
+  return taken < kRate;
+}
 
-constexpr Schedule kSchedule;
-
-void permute(u64* a) {
-  for (const u64 constant : kSchedule.round_constants) {
-    u64 parity[5] = {}, b[25];
-    BATCHSIG_UNROLL
-    for (int i = 0; i < 25; ++i) parity[i % 5] ^= a[i];
-    BATCHSIG_UNROLL
-    for (int i = 0; i < 25; ++i) {
-      const int x = i % 5, y = i / 5;
-      const u64 mixed = a[i] ^ parity[(x + 4) % 5] ^ std::rotl(parity[(x + 1) % 5], 1);
-      b[y + 5 * ((2 * x + 3 * y) % 5)] = std::rotl(mixed, kSchedule.rotations[i]);
-    }
-    BATCHSIG_UNROLL
-    for (int i = 0; i < 25; ++i) {
-      const int row = i - i % 5;
-      a[i] = b[i] ^ (~b[row + (i + 1) % 5] & b[row + (i + 2) % 5]);
-    }
-    a[0] ^= constant;
-  }
+// Takes the digest, and clears the state.
+Digest squeeze(u64* state, size_t step) {
+  Digest digest{};
+  for (size_t i = 0; i < 4; ++i) std::memcpy(&digest[8 * i], &state[i * step], 8);
+  for (size_t i = 0; i < kStateWords; ++i) state[i * step] = 0;
+  return digest;
 }
 
 }  // namespace
 
+void keccak_permute(u64* state) { permute_words(state); }
+
 Digest keccak256(Bytes message) {
-  u64 state[25] = {};
-  for (bool last = false; !last;) {
-    u64 block[kRate / 8] = {};
-    auto* bytes = reinterpret_cast<u8*>(block);
-    const size_t taken = std::min(kRate, message.size());
-    std::copy_n(message.begin(), taken, bytes);
-    message = message.subspan(taken);
-    last = taken < kRate;
-    if (last) {
-      bytes[taken] ^= 0x01;
-      bytes[kRate - 1] ^= 0x80;
+  u64 state[kStateWords] = {};
+  for (bool is_last = false; !is_last; keccak_permute(state)) is_last = absorb(message, state, 1);
+  return squeeze(state, 1);
+}
+
+// A lane that ends its message takes the next, so that a long one holds up no others.
+std::vector<Digest> Keccak::operator()(std::span<const Bytes> messages) const {
+  struct Job {
+    size_t index;
+    Bytes rest;
+    bool is_absorbed = false;
+  };
+  std::vector<Digest> digests(messages.size());
+  std::optional<Job> jobs[kMostLanes];
+  u64 state[kStateWords * kMostLanes] = {};
+  for (size_t started = 0, finished = 0; finished < messages.size();) {
+    for (size_t lane = 0; lane < lanes; ++lane) {
+      std::optional<Job>& job = jobs[lane];
+      if (!job && started < messages.size()) {
+        job = Job{started, messages[started]};
+        ++started;
+      }
+      if (job) job->is_absorbed = absorb(job->rest, state + lane, lanes);
     }
-    for (size_t i = 0; i < kRate / 8; ++i) state[i] ^= block[i];
     permute(state);
+    for (size_t lane = 0; lane < lanes; ++lane) {
+      std::optional<Job>& job = jobs[lane];
+      if (!job || !job->is_absorbed) continue;
+      digests[job->index] = squeeze(state + lane, lanes);
+      job.reset();
+      ++finished;
+    }
   }
-  Digest digest{};
-  std::memcpy(digest.data(), state, 32);
-  return digest;
+  return digests;
 }
 
 }  // namespace batchsig

@@ -70,10 +70,10 @@ class TransactionVerifier(EnvelopeVerifier):
     def _judge(self, items: list[Any]) -> BatchResult:
         ledger = Ledger(len(items), self._backend)
         chain = None if self._chain_id is None else rlp.from_number(self._chain_id)
-        read = read_transactions(ledger, items, chain)
-        keys = self._verifier.recover([t[0] for t in read.values()], [t[1] for t in read.values()])
+        signed = read_transactions(ledger, items, chain, self._backend)
+        found = _addresses(self._verifier.recover(signed.digests, signed.signatures), self._backend)
         senders = {}
-        for (i, (_, signature, stated)), sender in zip(read.items(), _addresses(keys), strict=True):
+        for i, _, signature, stated, sender in zip(*signed, found, strict=True):
             if sender is None:
                 ledger.reject(i, why_no_sender(signature, low_s=self._low_s))
             elif stated is None or stated == sender:
@@ -81,7 +81,7 @@ class TransactionVerifier(EnvelopeVerifier):
             else:
                 ledger.reject(i, WRONG_SENDER)
         ledger.accept(senders)
-        ledger.count("individual", len(read))
+        ledger.count("individual", len(found))
         return ledger.result(map(senders.get, range(len(items))))
 
     def __reduce__(self) -> tuple[Callable[..., "TransactionVerifier"], tuple[int | None]]:
@@ -113,11 +113,11 @@ def recover_addresses(
     Nearly any signature yields some address. Compare it with the one that you expect.
     """
     check_flag("low_s", low_s)
-    return _addresses(_verifier(low_s, threads).recover(digests, signatures))
+    return _addresses(_verifier(low_s, threads).recover(digests, signatures), choice.backends()[0])
 
 
-def _addresses(keys: list[bytes | None]) -> list[bytes | None]:
-    digests = iter(keccak256_each([key[1:] for key in keys if key]))
+def _addresses(keys: list[bytes | None], backend: str) -> list[bytes | None]:
+    digests = iter(keccak256_each([key[1:] for key in keys if key], backend))
     return [key and next(digests)[12:] for key in keys]
 
 

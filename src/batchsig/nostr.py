@@ -45,10 +45,10 @@ class EventVerifier(EnvelopeVerifier):
 
     def _judge(self, events: list[Any]) -> BatchResult:
         ledger = Ledger(len(events), self._backend)
-        values, signed = read_events(ledger, events)
+        signed, values = read_events(ledger, events)
         if signed:
             judge_batch(ledger, self._verifier, list(signed), *zip(*signed.values(), strict=True))
-        return ledger.result(map(values.get, range(len(events))))
+        return ledger.result(values)
 
     def __reduce__(self) -> tuple[Callable[[], "EventVerifier"], tuple[()]]:
         return partial(type(self), **self._options()), ()

@@ -1,6 +1,8 @@
 """`nostr.EventVerifier`, beside nostr-sdk."""
 
 import json
+import operator
+import pickle
 from types import MappingProxyType
 
 import nostr_sdk
@@ -32,6 +34,13 @@ def test_the_value_holds_only_what_is_signed():
     values = VERIFIER.verify([item, json.dumps(item)]).values
     item["tags"][0].append("later")
     assert values == [EVENT, EVENT]
+
+
+def test_values_are_the_same_in_a_slice_a_pickle_and_a_second_reading():
+    result = VERIFIER.verify([TEXT, json.dumps(EVENT, ensure_ascii=False)] * 2)
+    assert result[1:].values == pickle.loads(pickle.dumps(result[1:])).values == [EVENT] * 3
+    assert b"batchsig._envelopes" not in pickle.dumps(result)
+    assert all(map(operator.is_, result.values, result.values))
 
 
 def test_every_character_is_serialised_as_by_nostr_sdk():

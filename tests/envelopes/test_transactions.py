@@ -17,9 +17,12 @@ from support.envelopes import (
     JSON,
     NEUTRAL,
     SENDER,
+    WALLET,
+    as_a_node_gives,
     every_transaction,
     mutants,
     network_form,
+    node_objects,
     peer_value,
     transaction,
     unpack,
@@ -43,33 +46,10 @@ def altered(raw, at, value):
     return prefix + rlp.encode(fields)
 
 
-def as_a_node_gives(raw, names):
-    """The JSON-RPC object. `names` are those of the fields before the signature."""
-    prefix, fields = unpack(raw)
-    fields = dict(zip([*names.split(), "v", "r", "s"], fields, strict=True))
-    fields |= {"type": prefix, "from": SENDER, "hash": keccak(raw)}
-    fields |= {"yParity": fields["v"]} if prefix else {}
-
-    def write(name, value):
-        if name == "accessList":
-            return [
-                {"address": write("to", to), "storageKeys": [write("hash", key) for key in keys]}
-                for to, keys in value
-            ]
-        is_data = name in ("from", "to", "input", "hash")
-        return "0x" + value.hex() if is_data else hex(int.from_bytes(value))
-
-    return {name: write(name, value) for name, value in fields.items()}
-
-
 @cache
 def rpc_objects():
-    fees = "maxPriorityFeePerGas maxFeePerGas"
-    return [
-        *(line["rpc"] for line in any_published("ethereum-transactions") if "rpc" in line),
-        as_a_node_gives(transaction(None), "nonce gasPrice gas to value input"),
-        as_a_node_gives(transaction(2), f"chainId nonce {fees} gas to value input accessList"),
-    ]
+    conformance = any_published("ethereum-transactions")
+    return [*(line["rpc"] for line in conformance if "rpc" in line), *node_objects()]
 
 
 def test_the_conformance_chain():
@@ -79,6 +59,44 @@ def test_the_conformance_chain():
     for verifier in (TransactionVerifier(TEST_CHAIN), ANY_CHAIN):
         assert verifier.verify(items).values == senders
     assert set(MAINNET.verify(items).codes) == {None, "wrong_chain"}
+
+
+def test_real_blocks():
+    blocks = [reply["result"]["transactions"] for reply in published("ethereum-blocks")]
+    objects = [rpc for block in blocks for rpc in block]
+    senders = [bytes.fromhex(rpc["from"][2:]) if int(rpc["r"], 16) else None for rpc in objects]
+    assert (len(senders), senders.count(None)) == (220, 1)
+    for items in (objects, map(json.dumps, objects), map(as_web3_gives, objects)):
+        assert ANY_CHAIN.verify(items).values == senders
+
+
+@pytest.mark.parametrize("parity", [2, 27, 255])
+def test_an_authorization_may_have_any_byte_for_its_sign(parity):
+    prefix, (*fields, authorizations, _, _, _) = unpack(transaction(4))
+    authorizations[0][3] = parity
+    fields.append(authorizations)
+    signed = WALLET.unsafe_sign_hash(keccak(prefix + rlp.encode(fields)))
+    raw = prefix + rlp.encode([*fields, signed.v - 27, signed.r, signed.s])
+    rpc = as_a_node_gives(raw)
+    assert MAINNET.verify([raw, rpc, json.dumps(rpc)]).values == [SENDER] * 3
+
+
+def test_a_node_may_give_its_chain_to_a_transaction_from_before_eip_155():
+    rpc = as_a_node_gives(transaction(None)) | {"chainId": "0x38"}
+    assert MAINNET.verify([rpc, json.dumps(rpc)]).values == [SENDER] * 2
+
+
+def test_a_name_repeated_at_any_depth():
+    text = json.dumps(as_a_node_gives(transaction(4)))
+    starts = [at + 1 for at, mark in enumerate(text) if mark == "{"]
+    names = [text[at:].partition(":")[0] for at in starts]
+    assert len(starts) == 3
+    items = [
+        f'{text[:at]}{spelling}: "0x5", {text[at:]}'
+        for at, name in zip(starts, names, strict=True)
+        for spelling in (name, f'"\\u{ord(name[1]):04x}{name[2:]}')
+    ]
+    assert MAINNET.verify(items).codes == ["repeated_member"] * 6
 
 
 def test_each_type_in_each_form():
@@ -193,7 +211,7 @@ def test_the_forms_of_an_object():
     for rpc in rpc_objects():
         renamed = rpc | {"input": None, "data": rpc["input"], "from": None, "hash": None}
         forms = [json.dumps(rpc), json.dumps(rpc, indent=1).encode(), as_web3_gives(rpc), renamed]
-        forms.append(rpc | ({"v": None} if "yParity" in rpc else {"type": None, "chainId": "0x0"}))
+        forms.append(rpc | ({"v": None} if "yParity" in rpc else {"type": None, "chainId": None}))
         assert ANY_CHAIN.verify(forms).values == [bytes.fromhex(rpc["from"][2:])] * len(forms)
 
 
@@ -217,7 +235,9 @@ def test_objects_that_lie():
         ('{"value": "0x9", ' + json.dumps(rpc)[1:], "repeated_member"),
         ({}, "transaction_field"),
     ]
-    assert ANY_CHAIN.verify([item for item, _ in cases]).codes == [code for _, code in cases]
+    items, codes = map(list, zip(*cases, strict=True))
+    texts = [item if isinstance(item, str) else json.dumps(item) for item in items]
+    assert ANY_CHAIN.verify(items + texts).codes == codes * 2
 
 
 @given(JSON)

@@ -1,11 +1,14 @@
 """A libFuzzer target for envelopes. It takes libFuzzer's options, and needs tests/ on the path."""
 
+import json
 import sys
 
 import atheris
 from support import envelopes as make
 
 with atheris.instrument_imports(include=["batchsig"]):
+    from support.twins import compare_with_twins
+
     from batchsig import _core
     from batchsig._envelopes import twins
     from batchsig.ethereum import TransactionVerifier
@@ -23,14 +26,10 @@ HEADER, CLAIMS, SIGNATURE = make.token().split(".")
 def envelopes(data):
     """The core's parsers agree with their twins, and whatever an item holds, it gets a verdict."""
     text = data.decode(errors="replace")
-    for name, *arguments in (
-        ("split_token", data),
-        ("outline_json", data),
-        ("read_transactions", [data]),
-        ("check_events", [make.event(content=text, tags=[text.split(",")])], 2**20),
-        *[("encode_fields", form, [field]) for form in "nd" for field in (data, f"0x{text}")],
-    ):
-        assert getattr(_core, name)(*arguments) == getattr(twins, name)(*arguments)
+    event = json.dumps(make.event(content=text, tags=[text.split(",")]), ensure_ascii=False)
+    compare_with_twins([data, event.encode()])
+    for arguments in [(form, [field]) for form in "nd" for field in (data, f"0x{text}")]:
+        assert _core.encode_fields(*arguments) == twins.encode_fields(*arguments)
     part = make.base64url(data)
     for result in (
         TOKENS.verify([data, f"{part}.{CLAIMS}.{SIGNATURE}", f"{HEADER}.{part}.{SIGNATURE}"]),

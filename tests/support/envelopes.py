@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, rsa
 from cryptography.hazmat.primitives.serialization import Encoding
 from eth_account import Account
+from eth_utils import keccak
 from hypothesis import strategies as st
 
 CURVES = {
@@ -118,6 +119,42 @@ def unpack(raw):
     return prefix, rlp.decode(raw[len(prefix) :])
 
 
+_CALL = "gas to value input"
+_DYNAMIC_FEE = f"chainId nonce maxPriorityFeePerGas maxFeePerGas {_CALL} accessList"
+_MEMBERS = {
+    b"": f"nonce gasPrice {_CALL} v r s",
+    b"\1": f"chainId nonce gasPrice {_CALL} accessList v r s",
+    b"\2": f"{_DYNAMIC_FEE} v r s",
+    b"\3": f"{_DYNAMIC_FEE} maxFeePerBlobGas blobVersionedHashes v r s",
+    b"\4": f"{_DYNAMIC_FEE} authorizationList v r s",
+    "accessList": "address storageKeys",
+    "authorizationList": "chainId address nonce yParity r s",
+}
+
+
+def as_a_node_gives(raw):
+    """The JSON-RPC object."""
+
+    def record(kind, fields):
+        return {n: write(n, f) for n, f in zip(_MEMBERS[kind].split(), fields, strict=True)}
+
+    def write(name, value):
+        if isinstance(value, list):
+            return [record(name, v) if name in _MEMBERS else write("hash", v) for v in value]
+        is_data = name in ("from", "to", "input", "hash", "address")
+        return "0x" + value.hex() if is_data else hex(int.from_bytes(value))
+
+    prefix, fields = unpack(raw)
+    stated = {"type": prefix, "from": SENDER, "hash": keccak(raw)}
+    rpc = record(prefix, fields) | {name: write(name, value) for name, value in stated.items()}
+    rpc |= {"yParity": rpc["v"]} if prefix else {}
+    return rpc | {"to": None} if rpc["to"] == "0x" else rpc
+
+
+def node_objects():
+    return [as_a_node_gives(raw) for raw in every_transaction()]
+
+
 def network_form(*, cells, blobs=1):
     """The list that carries a blob transaction: by EIP-7594 with `cells`, else by EIP-4844."""
     sidecar = [[EMPTY_BLOB] * blobs, [NEUTRAL] * blobs, [NEUTRAL] * blobs * (128 if cells else 1)]
@@ -160,10 +197,11 @@ def certificate(kind="P-256", *, subject=None, issuer=None, number=0, digest="SH
 def samples():
     """Some of each, as bytes."""
     tokens = [token(header={"kid": "a"}), token({"exp": 1.5, "aud": ["a", "b"], "x": {"y": []}})]
-    events = [json.dumps(event()), json.dumps(["EVENT", "feed", event(kind=0)])]
+    events = [event(), ["EVENT", "feed", event(kind=0)]]
+    texts = [json.dumps(each, ensure_ascii=False) for each in (*events, *node_objects()[1::2])]
     wrapped = b"\3" + rlp.encode([network_form(cells=False)[0], [], [NEUTRAL], [NEUTRAL]])
     certificates = [certificate(), certificate(subject="leaf")]
-    return [*map(str.encode, tokens + events), *every_transaction(), wrapped, *certificates]
+    return [*map(str.encode, tokens + texts), *every_transaction(), wrapped, *certificates]
 
 
 # Mutants

@@ -27,7 +27,8 @@ class CertificateJudge:
 
     def __call__(self, certificates: Sequence[object], sources: Sequence[Source]) -> BatchResult:
         ledger = Ledger(len(certificates), self._backend)
-        pending = read_each(ledger, _read, interruptible(zip(certificates, sources, strict=True)))
+        pairs = enumerate(zip(certificates, sources, strict=True))
+        pending = read_each(ledger, _read, interruptible(pairs))
         values: list[Any] = [None] * len(certificates)
         reasons: dict[int, Reason] = {}
         turn = 0

@@ -1,17 +1,30 @@
-"""A Nostr event's fields and id: NIP-01."""
+"""A Nostr event's fields and id: NIP-01.
+
+The core checks plain JSON, which is what relays send. Any other item is read here, where each flaw
+gets its words, and goes to the core as plain JSON too.
+"""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any, TypedDict
 
 import msgspec
 from msgspec import Meta
 
 from batchsig._envelopes.parsers import check_events, outline_json
-from batchsig._envelopes.reading import MIB, TEXT, as_bytes, check_weight, read_each, read_json
+from batchsig._envelopes.reading import (
+    MIB,
+    TEXT,
+    as_bytes,
+    as_texts,
+    check_weight,
+    read_each,
+    read_json,
+)
 from batchsig._inputs.cells import as_list, copy_cell, exact_integer
 from batchsig._verdicts import events as why
-from batchsig._verdicts.envelopes import Refusal, too_large
+from batchsig._verdicts.envelopes import Refusal
 from batchsig._verdicts.ledger import Ledger
 
 MAX_EVENT = 4 * MIB
@@ -27,22 +40,46 @@ class Event(TypedDict):
     sig: str
 
 
-_decode_plain = msgspec.json.Decoder(Event | list[str | Event]).decode
-_FLAWS = why.FLAWS | {"too large": too_large("event", MAX_EVENT)}
-_FIELDS, _PLAIN_DEPTH = len(Event.__annotations__), 4
+_decode_typed = msgspec.json.Decoder(Event | list[str | Event]).decode
+_encode = msgspec.json.Encoder().encode
+_FIELDS, _DEPTH = len(Event.__annotations__), 4
 
 
 def read_events(
     ledger: Ledger, items: Sequence[object]
-) -> tuple[dict[int, Event], dict[int, tuple[bytes, bytes, bytes]]]:
-    """By index, a copy of each event's seven fields; and its key, id and signature if the id is
-    right. The others are rejected."""
-    events = read_each(ledger, _read, items)
-    indices = list(events)
-    signed, flawed = check_events(list(events.values()), MAX_EVENT)
-    for at, flaw in flawed.items():
-        ledger.reject(indices[at], _FLAWS[flaw])
-    return events, {indices[at]: parts for at, parts in signed.items()}
+) -> tuple[dict[int, tuple[bytes, bytes, bytes]], list[Any]]:
+    """By index, the key, id and signature of each event whose id is right. The others are rejected.
+
+    Also returns each item's value, or what makes it on request.
+    """
+    texts = as_texts(items, MAX_EVENT)
+    values: list[Any] = [partial(_value, text) for text in texts]
+    signed, flawed = check_events(texts)
+    others = [i for i, flaw in flawed.items() if flaw == "not plain"]
+    flawed = {i: flaw for i, flaw in flawed.items() if flaw != "not plain"}
+    made = read_each(ledger, _make_plain, [(i, items[i]) for i in others])
+    more_signed, more_flawed = check_events([text for _, text in made.values()])
+    for at, (i, (event, _)) in enumerate(made.items()):
+        if at in more_signed:
+            signed[i], values[i] = more_signed[at], event
+        else:
+            flawed[i] = more_flawed[at]
+    for i, flaw in flawed.items():
+        ledger.reject(i, why.FLAWS[flaw])
+    return signed, values
+
+
+def _value(text: bytes) -> Event:
+    value: Event = _unwrap(_decode_typed(text))
+    return value
+
+
+def _make_plain(item: object) -> tuple[Event, bytes]:
+    event = _read(item)
+    try:
+        return event, as_bytes(_encode(event), "event", MAX_EVENT)
+    except UnicodeEncodeError:
+        raise Refusal(why.NOT_UNICODE) from None
 
 
 def _read(item: object) -> Event:
@@ -69,9 +106,9 @@ def _from_a_frame(given: Mapping[str, Any]) -> dict[str, Any]:
 
 def _from_text(text: bytes) -> Event:
     depth, members = outline_json(text)
-    if members == _FIELDS and depth <= _PLAIN_DEPTH:  # If it has every field, it has no more.
+    if members == _FIELDS and depth <= _DEPTH:  # If it has every field, it has no more.
         try:
-            event: Event = _unwrap(_decode_plain(text))
+            event = _value(text)
         except (msgspec.DecodeError, UnicodeDecodeError):
             event = _from_any_text(text)
     else:

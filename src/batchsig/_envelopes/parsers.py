@@ -7,6 +7,7 @@ if LOAD_ERROR:
 
 check_events = core.check_events
 encode_fields = core.encode_fields
+encode_objects = core.encode_objects
 keccak256_each = core.keccak256_each
 outline_json = core.outline_json
 read_transactions = core.read_transactions

@@ -21,10 +21,12 @@ TEXT = (bytes, str)  # Quicker to test for than a union, and far quicker than an
 _decode = msgspec.json.Decoder().decode
 
 
-def read_each(ledger: Ledger, read: Callable[[Any], _T], items: Iterable[Any]) -> dict[int, _T]:
+def read_each(
+    ledger: Ledger, read: Callable[[Any], _T], items: Iterable[tuple[int, Any]]
+) -> dict[int, _T]:
     """What `read` makes of each item, by its index. Those that it refuses are rejected."""
     found = {}
-    for i, item in enumerate(items):
+    for i, item in items:
         try:
             found[i] = read(item)
         except Refusal as refusal:
@@ -41,6 +43,15 @@ def as_bytes(item: object, noun: str, limit: int) -> bytes:
     if len(item) > limit:
         raise Refusal(why.too_large(noun, limit))
     return item
+
+
+def as_texts(items: Iterable[object], limit: int) -> list[bytes]:
+    """`as_bytes` for a column, but an item that it would refuse is empty."""
+    cells = [
+        item.encode("utf-8", "surrogatepass") if type(item) is str and len(item) <= limit else item
+        for item in items
+    ]
+    return [cell if type(cell) is bytes and len(cell) <= limit else b"" for cell in cells]
 
 
 def check_weight(item: object, noun: str, limit: int) -> None:

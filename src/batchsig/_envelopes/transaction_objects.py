@@ -16,8 +16,8 @@ from batchsig._verdicts import transactions as why
 from batchsig._verdicts.envelopes import Refusal
 from batchsig._verdicts.reasons import Reason
 
-# The chain, hash and sender that an object names. Nobody signed those.
-Stated: TypeAlias = tuple[bytes | None, bytes | None, bytes | None]
+# A raw transaction, and the chain, hash and sender that its object states. Nobody signed those.
+Given: TypeAlias = tuple[bytes, bytes | None, bytes | None, bytes | None]
 _Members: TypeAlias = Mapping[str, Any]
 _Reader: TypeAlias = Callable[[Any], bytes]  # Its ValueError says what the value is.
 
@@ -145,7 +145,7 @@ TYPES = {
 _PREFIXES = {hex(int.from_bytes(prefix)): prefix for prefix in TYPES}
 
 
-def encode_object(members: _Members) -> tuple[bytes, Stated]:
+def encode_object(members: _Members) -> Given:
     get = members.get
     prefix = _PREFIXES.get(kind) if type(kind := get("type")) is str else None
     if prefix is None:
@@ -160,7 +160,8 @@ def encode_object(members: _Members) -> tuple[bytes, Stated]:
         raw = prefix + record.encode(values)
     except Refusal as refusal:
         raise Refusal(_why_no_transaction(members) or refusal.reason) from None
-    return raw, (
+    return (
+        raw,
         None if prefix else _optional(_number, "chainId", get("chainId")),
         _optional(_data, "hash", get("hash")),
         _optional(_data, "from", get("from")),

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import Any, TypeAlias
 
@@ -36,7 +36,7 @@ def outline_json(text: bytes) -> tuple[int, int]:
     return max(depths), marks.count(b":")
 
 
-def keccak256_each(messages: Iterable[bytes]) -> list[bytes]:
+def keccak256_each(messages: Iterable[bytes], _backend: str) -> list[bytes]:
     return list(map(keccak256, messages))
 
 
@@ -50,30 +50,59 @@ def _require(holds: object, flaw: str) -> None:
 
 
 def check_events(
-    events: list[Mapping[str, Any]], limit: int
+    texts: Iterable[bytes],
 ) -> tuple[dict[int, tuple[bytes, bytes, bytes]], dict[int, str]]:
     """By index, the key, id and signature of each Nostr event whose id is right; and the flaws."""
     read, flawed = {}, {}
-    for i, event in enumerate(events):
+    for i, text in enumerate(texts):
         try:
-            read[i] = _check_event(event, limit)
+            read[i] = _check_event(_plain_event(text))
         except _FlawError as error:
             flawed[i] = str(error)
-        except UnicodeEncodeError:
-            flawed[i] = "not unicode"
     return read, flawed
 
 
-def _check_event(event: Mapping[str, Any], limit: int) -> tuple[bytes, bytes, bytes]:
-    fields = [0, *map(event.get, ("pubkey", "created_at", "kind", "tags", "content"))]
-    text = json.dumps(fields, separators=(",", ":"), ensure_ascii=False).encode()
-    stated, signature = event["id"].encode(), event["sig"].encode()
+def _compact(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def _plain_event(text: bytes) -> dict[str, Any]:
+    """Plain JSON is, but for white space, what `_compact` writes."""
+    _require(outline_json(text)[0] <= 4, "not plain")
+    try:
+        event = json.loads(text.decode())
+        is_plain = _compact(event) == re.sub(rb'("(?:[^"\\]|\\.)*+")|\s', rb"\1", text)
+    except ValueError:
+        raise _FlawError("not plain") from None
+    match event:
+        case ["EVENT", inner] | ["EVENT", str(), inner]:
+            event = inner
+    _require(is_plain and type(event) is dict, "not plain")
+    _require({name: type(value) for name, value in event.items()} == _EVENT, "not plain")
+    _require(0 <= event["created_at"] < 2**63 and 0 <= event["kind"] < 2**16, "not plain")
+    for tag in event["tags"]:
+        _require(type(tag) is list and set(map(type, tag)) == {str}, "not plain")
+    return dict(event)
+
+
+_SIGNED = {"pubkey": str, "created_at": int, "kind": int, "tags": list, "content": str}
+_EVENT = {"id": str, **_SIGNED, "sig": str}
+
+
+def _check_event(event: dict[str, Any]) -> tuple[bytes, bytes, bytes]:
     _require(re.fullmatch("[0-9a-f]{64}", event["pubkey"]), "key hex")
-    _require(re.fullmatch(b"[0-9a-f]{128}", signature), "signature hex")
-    _require(len(text) <= limit, "too large")
-    digest = hashlib.sha256(text).digest()
-    _require(digest.hex().encode() == stated, "wrong id")
+    _require(re.fullmatch("[0-9a-f]{128}", event["sig"]), "signature hex")
+    digest = hashlib.sha256(_compact([0, *map(event.get, _SIGNED)])).digest()
+    _require(digest.hex() == event["id"], "wrong id")
     return bytes.fromhex(event["pubkey"]), digest, bytes.fromhex(event["sig"])
+
+
+def encode_objects(_texts: Iterable[bytes]) -> dict[int, tuple[Any, ...]]:
+    """By index, what `transaction_objects.encode_object` gives for some of these JSON texts.
+
+    That function is the specification, and reads whichever texts are left out.
+    """
+    return {}
 
 
 def encode_fields(forms: str, fields: Sequence[object]) -> bytes | None:
@@ -172,7 +201,7 @@ def _check_sidecar(sidecar: list[Any], hashes: list[bytes]) -> None:
 
 
 def read_transactions(
-    raws: Iterable[bytes],
+    raws: Iterable[bytes], _backend: str
 ) -> tuple[dict[int, tuple[bytes | None, bytes, bytes]], dict[int, tuple[str, int | None]]]:
     """By index, each transaction's chain, signing hash and recoverable signature; and the flaws.
 

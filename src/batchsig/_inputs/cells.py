@@ -77,7 +77,7 @@ def exact_integer(value: Any) -> int:
     if isinstance(value, (float, numpy_float)):
         if not value.is_integer():
             raise ValueError("is a float that is no integer")
-        if abs(value) + 1 - abs(value) != 1:
+        if abs(value) + type(value)(1) - abs(value) != 1:  # In the float's own precision.
             raise ValueError(
                 "is a float so large that it may have lost digits; read it as an integer or as text"
             )

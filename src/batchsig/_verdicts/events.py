@@ -9,10 +9,10 @@ OTHER_MESSAGE = Reason(Code.EVENT_ENCODING, 'the item is a list that does not be
 MESSAGE_SHAPE = Reason(
     Code.EVENT_ENCODING, 'the message is not ["EVENT", event] or ["EVENT", subscription, event]'
 )
+NOT_UNICODE = Reason(Code.EVENT_FIELD, "the event's text has a lone surrogate: no Unicode")
 
 # By the words that `check_events` gives.
 FLAWS = {
-    "not unicode": Reason(Code.EVENT_FIELD, "the event's text has a lone surrogate: no Unicode"),
     "key hex": Reason(Code.EVENT_FIELD, "the event's 'pubkey' is not 64 digits of lower-case hex"),
     "signature hex": Reason(
         Code.EVENT_FIELD, "the event's 'sig' is not 128 digits of lower-case hex"

@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeAlias, overload
 
@@ -58,11 +59,11 @@ class BatchResult(Sequence[bool], Generic[Value_co]):
         self._outcome = outcome
         self._faults = outcome[0]
         self._notes = notes
-        self._values = values
+        self._values = values  # A `partial` among them makes its value, once that is asked for.
 
     def __reduce__(self) -> tuple[type["BatchResult"], tuple[object, ...]]:
         notes = self._notes and [note() if callable(note) else note for note in self._notes]
-        return BatchResult, (self._backend, self._outcome, notes, self._values)
+        return BatchResult, (self._backend, self._outcome, notes, self._values and self.values)
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         """Release 0.1.0 pickled the slots."""
@@ -121,7 +122,10 @@ class BatchResult(Sequence[bool], Generic[Value_co]):
     @property
     def values(self) -> list[Value_co | None]:
         """For each valid envelope what it yielded, such as a token's claims; otherwise None."""
-        return list(self._values or repeat(None, len(self)))
+        if self._values is None:
+            return [None] * len(self)
+        self._values = [each() if type(each) is partial else each for each in self._values]
+        return list(self._values)
 
     @property
     def stats(self) -> BatchStats:
