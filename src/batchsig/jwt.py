@@ -9,8 +9,8 @@ from typing import Any, Self, TypeAlias
 from batchsig._arguments import check_flag, check_integer, check_seconds
 from batchsig._envelopes import token_options as check
 from batchsig._envelopes.reading import read_object
-from batchsig._envelopes.token_claims import ANY, AnyAudience, ClaimRules
-from batchsig._envelopes.token_judge import Claims, Issuer, Issuers, TokenJudge
+from batchsig._envelopes.token_claims import ANY, AnyAudience, ClaimRules, Claims
+from batchsig._envelopes.token_judge import Issuer, Issuers, TokenJudge
 from batchsig._envelopes.token_keys import KeySet, Signer
 from batchsig._envelopes.token_remote_keys import RemoteKeys
 from batchsig._envelopes.tokens import media_type

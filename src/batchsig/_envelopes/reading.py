@@ -1,6 +1,6 @@
 """The first steps with any envelope: the limits, and JSON."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -19,6 +19,7 @@ MAX_DEPTH = 64
 TEXT = (bytes, str)  # Quicker to test for than a union, and far quicker than an abstract class.
 
 _decode = msgspec.json.Decoder().decode
+_decode_object = msgspec.json.Decoder(dict).decode
 
 
 def read_each(
@@ -82,6 +83,22 @@ def _count_members(values: Iterable[Any]) -> int:
         elif type(value) is list:
             count += _count_members(value)
     return count
+
+
+def read_objects(texts: Sequence[bytes]) -> list[dict[str, Any]] | None:
+    """What `read_object` gives for each text, or None if it would refuse any.
+
+    One outline serves for all. It is right as far as the first malformed text, where decoding
+    stops; and no text has fewer members than its value, so equal sums show that none has more.
+    """
+    depth, members = outline_json(b"".join(texts))
+    if depth > MAX_DEPTH:
+        return None
+    try:
+        values = list(map(_decode_object, texts))
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
+    return values if sum(map(len, values)) == members or _count_members(values) == members else None
 
 
 def read_object(text: bytes, malformed: Reason) -> dict[str, Any]:

@@ -1,16 +1,20 @@
 """What a token's claims must be: RFC 7519, section 4.1, and the values that the caller asks for."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import msgspec
 from msgspec import UNSET, UnsetType
 
 from batchsig._envelopes.parsers import outline_json
-from batchsig._envelopes.reading import MAX_DEPTH, read_object
+from batchsig._envelopes.reading import MAX_DEPTH, read_object, read_objects
 from batchsig._verdicts import tokens as why
 from batchsig._verdicts.envelopes import Refusal, because, too_deep
+from batchsig._verdicts.reasons import Reason
+
+Claims: TypeAlias = dict[str, Any]
 
 
 class AnyAudience:
@@ -46,39 +50,62 @@ class ClaimRules:
     required: tuple[str, ...]
     values: tuple[tuple[str, Any], ...]
 
-    def read(self, payload: bytes, now: float) -> dict[str, Any]:
-        """The claims, if they are acceptable at this time.
-
-        The times come last, so that an `expired` token has no other fault.
-        """
+    def read(self, payload: bytes, now: float) -> Claims:
+        """The claims, if they are acceptable at this time."""
         claims = read_object(payload, why.CLAIMS_ENCODING)
         try:
             registered = msgspec.convert(claims, _Registered)
         except msgspec.ValidationError as error:
             raise Refusal(why.claim_type(error)) from None
+        if reason := self.breach(claims, registered, now):
+            raise Refusal(reason)
+        return claims
+
+    def breach(self, claims: Claims, registered: _Registered, now: float) -> Reason | None:
+        """The times come last, so that an `expired` token has no other fault."""
         for name in self.required:
             if claims.get(name) is None:
-                raise Refusal(why.claim_missing(name))
+                return why.claim_missing(name)
         if self.issuers is not None and registered.iss not in self.issuers:
-            raise Refusal(why.ISSUER_MISSING if registered.iss is UNSET else why.WRONG_ISSUER)
+            return why.ISSUER_MISSING if registered.iss is UNSET else why.WRONG_ISSUER
 
         aud, audiences = registered.aud, self.audiences
-        if isinstance(audiences, frozenset):
+        if type(audiences) is frozenset:
             if audiences.isdisjoint(aud) if type(aud) is list else aud not in audiences:
-                raise Refusal(why.AUDIENCE_MISSING if aud is UNSET else why.WRONG_AUDIENCE)
+                return why.AUDIENCE_MISSING if aud is UNSET else why.WRONG_AUDIENCE
         elif aud is not UNSET and audiences is not ANY:
-            raise Refusal(why.UNEXPECTED_AUDIENCE)
+            return why.UNEXPECTED_AUDIENCE
         for name, value in self.values:
             if not _same(value, claims.get(name, UNSET)):
-                raise Refusal(why.wrong_claim(name, is_present=name in claims))
+                return why.wrong_claim(name, is_present=name in claims)
 
         latest = now + self.leeway
         if registered.nbf > latest or registered.iat > latest:
-            raise Refusal(why.NBF_AHEAD if registered.nbf > latest else why.IAT_AHEAD)
+            return why.NBF_AHEAD if registered.nbf > latest else why.IAT_AHEAD
         # PyJWT drops the fraction of `exp`.
         if registered.exp is not UNSET and registered.exp // 1 <= now - self.leeway:
-            raise Refusal(why.EXPIRED)
-        return claims
+            return why.EXPIRED
+        return None
+
+
+def read_claims(
+    rules: list[ClaimRules], payloads: list[bytes], now: float
+) -> list[Claims | Reason]:
+    """Each token's claims under its own rules, or else why they are refused."""
+    if (parsed := read_objects(payloads)) is not None:
+        with suppress(msgspec.ValidationError):
+            typed = msgspec.convert(parsed, list[_Registered])
+            return [
+                own.breach(claims, registered, now) or claims
+                for own, claims, registered in zip(rules, parsed, typed, strict=True)
+            ]
+    answers: list[Claims | Reason] = []
+    for own, payload in zip(rules, payloads, strict=True):
+        try:
+            answers.append(own.read(payload, now))
+        except Refusal as refusal:
+            answers.append(refusal.reason)
+    return answers
 
 
 def _same(wanted: Any, given: Any) -> bool:

@@ -5,22 +5,21 @@ from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from hashlib import blake2b
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from batchsig._envelopes.parsers import split_token
 from batchsig._envelopes.reading import as_bytes
 from batchsig._envelopes.signatures import judge_batch
-from batchsig._envelopes.token_claims import ClaimRules, claimed_issuer
+from batchsig._envelopes.token_claims import ClaimRules, Claims, claimed_issuer, read_claims
 from batchsig._envelopes.token_keys import SCHEMES, Signer
 from batchsig._envelopes.tokens import MAX_TOKEN, KeyName, read_header, split_padded
 from batchsig._verdicts import tokens as why
 from batchsig._verdicts.envelopes import Refusal, of_signature
 from batchsig._verdicts.ledger import Ledger
-from batchsig._verdicts.reasons import ReasonCode
+from batchsig._verdicts.reasons import Reason, ReasonCode
 from batchsig._verdicts.result import BatchResult
 from batchsig._verifiers.verifier import BatchVerifier
 
-Claims: TypeAlias = dict[str, Any]
 # What finds an issuer's key, and the rules for its claims.
 Issuer: TypeAlias = tuple[Callable[[KeyName], Signer], ClaimRules]
 # One for all tokens, or one for each `iss`.
@@ -84,18 +83,24 @@ class TokenJudge:
     ) -> BatchResult[Claims]:
         ledger = Ledger(len(tokens), backend)
         batches, payloads, rules, unseen = self._sort(ledger, issuers, tokens)
-        for scheme, (indices, *columns) in batches.items():
-            judge_batch(ledger, self._verifiers.get(scheme), indices, *columns)
+        while batches:  # The signed texts are freed before the claims are built.
+            scheme, columns = batches.popitem()
+            judge_batch(ledger, self._verifiers.get(scheme), *columns)
+            del columns
 
-        values: list[Claims | None] = [None] * len(tokens)
-        now = time.time() if now is None else now
-        for i in ledger.accepted():
-            if i in unseen:
+        signed = ledger.accepted()
+        if unseen:
+            for i in filter(unseen.__contains__, signed):
                 self._note(*unseen[i])
-            try:
-                values[i] = rules[i].read(payloads[i], now)
-            except Refusal as refusal:
-                ledger.reject(i, refusal.reason)
+        if len(signed) < len(tokens):
+            rules, payloads = [rules[i] for i in signed], [payloads[i] for i in signed]
+        values: list[Claims | None] = [None] * len(tokens)
+        answers = read_claims(rules, payloads, time.time() if now is None else now)
+        for i, answer in zip(signed, answers, strict=True):
+            if type(answer) is dict:
+                values[i] = answer
+            else:
+                ledger.reject(i, cast("Reason", answer))
         return ledger.result(values)
 
     def _sort(
