@@ -23,7 +23,6 @@ from batchsig._verdicts.result import BatchResult, InvalidSignature, refused
 from batchsig._verdicts.tokens import HEADER_ENCODING
 from batchsig._verifiers.attempts import with_one_wait
 from batchsig._verifiers.envelope import CACHE_BYTES, EnvelopeVerifier
-from batchsig._verifiers.stream import Item
 
 __all__ = ["ANY", "RemoteKeys", "TokenVerifier"]
 
@@ -205,10 +204,6 @@ class TokenVerifier(EnvelopeVerifier):
         algorithm = "individual" if signer.scheme else "cryptography"
         outcome = (b"\0", {"remembered" if is_remembered else algorithm: 1}, 0, 0)
         return BatchResult(self._backend, outcome, None, [claims])
-
-    @staticmethod
-    def _snapshot(*item: Any) -> Item:
-        return item if type(item[0]) is str else EnvelopeVerifier._snapshot(*item)
 
     def __reduce__(self) -> tuple[Callable[..., "TokenVerifier"], tuple[KeyLike]]:
         options, sources = self._arguments | self._options(), self._keys[1]

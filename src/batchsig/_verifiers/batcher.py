@@ -2,16 +2,18 @@
 
 import inspect
 import sys
-from collections.abc import Coroutine
+import types
+from collections.abc import Coroutine, Generator
 from concurrent.futures import Future
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, Generic, Self
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias
 
 from batchsig._arguments import check_integer, check_seconds
 from batchsig._inputs.spans import weigh
 from batchsig._verdicts.result import BatchResult, Value_co
 from batchsig._verifiers.answers import BYTES_AS_ONE, Answerer, Postponed, Request
 from batchsig._verifiers.base import BaseVerifier
+from batchsig._verifiers.envelope import EnvelopeVerifier
 from batchsig._verifiers.pending import AwaitableVerdict, resolve
 from batchsig._verifiers.protocol import Parts, Verifier
 from batchsig._verifiers.stream import Item
@@ -20,6 +22,12 @@ from batchsig._verifiers.worker import Worker
 
 if TYPE_CHECKING:
     import asyncio
+    from asyncio import AbstractEventLoop as Loop
+
+# One turn's requests; a seat for each, which gets a verdict or a future; and whether all have
+# futures from the start. To yield once is cheaper than a future, and a future alone than both.
+_Gathering: TypeAlias = tuple[list[Request], list[Any], bool]
+_VERDICTS = frozenset({bool, BatchResult})
 
 # After this many batches of one, coroutines stop waiting for company. They try again when they
 # have verified for this long.
@@ -71,11 +79,14 @@ class Batcher(Generic[Parts, Value_co]):
         else:  # It is for a wrapper's `verify` to say how many parts it takes.
             self._names, self._snapshot = _parameters(verifier), BaseVerifier._snapshot
             self._widths = range(1, sys.maxsize)
+        # Bytes need neither a copy nor a check, and nor does an envelope's text.
+        self._text = str if isinstance(verifier, EnvelopeVerifier) else bytes
         self._answerer = Answerer(verifier)
         self._worker = Worker(self._answerer, self._max_batch, max_delay, max_pending)
         self._running_loop = asyncio.get_running_loop
-        # Each loop touches only its own entry. A race on the two counts can cost only speed.
-        self._open: dict[asyncio.AbstractEventLoop, dict[asyncio.Future[Any], Request]] = {}
+        # Each loop touches only its own entry. A race on what follows that can cost only speed.
+        self._open: dict[Loop, _Gathering] = {}
+        self._expects_thread = False
         self._lone_batches = 0
         self._lone_seconds = 0.0  # What is left of the time for verifying without a yield.
 
@@ -132,61 +143,97 @@ class Batcher(Generic[Parts, Value_co]):
             if len(item) > len(self._names) or named.keys() != set(rest):
                 raise TypeError(f"an item for this verifier is ({', '.join(self._names)})")
             item += tuple(named[name] for name in rest)
-        item = self._snapshot(*item)
-        return item, wants_result, 1 + weigh(item, 0, len(item)) / BYTES_AS_ONE
+        size = 0
+        for part in item:
+            if type(part) is not bytes and type(part) is not self._text:
+                item = self._snapshot(*item)
+                size = weigh(item, 0, len(item))
+                break
+            size += len(part)
+        return item, wants_result, 1 + size / BYTES_AS_ONE
 
     async def _await(self, request: Request) -> Any:
-        answer = None
+        """A task is suspended until its answer comes, which is all the back-pressure it needs."""
         if request[2] * self._answerer.pace <= self._lone_seconds:
             start = perf_counter()
             answer = self._answerer.alone(request, {})
             self._lone_seconds -= perf_counter() - start
             if type(answer) is not Postponed:
                 return answer
-
-        # A task stays suspended until its answer comes, which is all the back-pressure it needs.
-        loop = self._running_loop()
-        future = loop.create_future()
-        if answer is not None:
-            self._worker.add_postponed(future, request, answer.fetch)
-        elif gathered := self._open.get(loop):
-            gathered[future] = request
+            answers: list[Any] = [self._postpone(self._running_loop(), request, answer)]
+            seat = 0
         else:
-            loop.call_soon(self._dispatch, loop)
-            self._open[loop] = {future: request}
+            loop = self._running_loop()
+            if (gathering := self._open.get(loop)) is None:
+                loop.call_soon(self._dispatch, loop)  # So it runs before any caller resumes.
+                gathering = self._open[loop] = [], [], self._expects_thread
+            requests, answers, has_futures = gathering
+            seat = len(requests)
+            requests.append(request)
+            answers.append(loop.create_future() if has_futures else None)
         try:
-            return await future
-        finally:
-            if future.cancelled():
+            if answers[seat] is None:
+                await _next_turn()
+            answer = answers[seat]
+            return answer if type(answer) in _VERDICTS else await answer
+        except BaseException:
+            if (future := answers[seat]) is not None and type(future) not in _VERDICTS:
+                future.cancel()
                 self._worker.withdraw(future)
-
-    def _dispatch(self, loop: "asyncio.AbstractEventLoop") -> None:
-        """Answer what this loop has gathered, or else pass it to the thread."""
-        gathered = self._open.pop(loop, {})
-        batch = {future: request for future, request in gathered.items() if not future.done()}
-        if not batch:
-            return
-        is_quick = self._answerer.estimate(batch.values()) <= self._max_blocking
-        self._lone_batches = self._lone_batches + 1 if is_quick and len(batch) == 1 else 0
-        self._lone_seconds = 0
-        try:
-            if not is_quick or len(batch) > self._max_batch:
-                self._worker.add(batch)
-                return
-            answers = dict(zip(batch, self._answerer.on_loop(list(batch.values())), strict=True))
-            for future, answer in list(answers.items()):
-                if type(answer) is Postponed:
-                    self._worker.add_postponed(future, batch[future], answer.fetch)
-                    del answers[future]
-            resolve(answers)
-            if self._lone_batches >= _LONE_BATCHES:
-                spent = self._answerer.estimate(batch.values())
-                self._lone_seconds = min(self._max_blocking, _LONE_SECONDS) - spent
-        except Exception as error:  # noqa: BLE001 - No thread could start. The callers raise it.
-            resolve(dict.fromkeys(batch, error))
-        except BaseException:  # Ctrl-C, after which the loop may run again.
-            self._worker.add(batch)
             raise
+
+    def _postpone(self, loop: "Loop", request: Request, answer: Postponed) -> "asyncio.Future[Any]":
+        future = loop.create_future()
+        self._worker.add_postponed(future, request, answer.fetch)
+        return future
+
+    def _dispatch(self, loop: "Loop") -> None:
+        """Answer what this loop has gathered, or else pass it to the thread."""
+        if loop not in self._open:  # `aclose` has done so.
+            return
+        requests, seats, has_futures = self._open.pop(loop)
+        estimate = self._answerer.estimate(requests)
+        is_quick = estimate <= self._max_blocking and len(requests) <= self._max_batch
+        self._expects_thread = not is_quick
+        self._lone_batches = self._lone_batches + 1 if is_quick and len(requests) == 1 else 0
+        self._lone_seconds = 0
+        answers: list[object] = [None] * len(requests)
+        try:
+            if is_quick:
+                answers = self._answerer.on_loop(requests)
+                if self._lone_batches >= _LONE_BATCHES:
+                    spent = self._answerer.estimate(requests)
+                    self._lone_seconds = min(self._max_blocking, _LONE_SECONDS) - spent
+        finally:  # After Ctrl-C the loop may run again, and the thread has the requests.
+            if not has_futures and _VERDICTS.issuperset(map(type, answers)):
+                seats[:] = answers
+            else:
+                seats[:] = [loop.create_future() if seat is None else seat for seat in seats]
+                self._settle(seats, requests, answers)
+
+    def _settle(self, futures: list[Any], requests: list[Request], answers: list[object]) -> None:
+        """Set the futures that have answers, and leave the others to the thread."""
+        ready, unanswered = {}, {}
+        try:
+            for future, request, answer in zip(futures, requests, answers, strict=True):
+                if future.done():
+                    continue
+                if answer is None:
+                    unanswered[future] = request
+                elif type(answer) is Postponed:
+                    self._worker.add_postponed(future, request, answer.fetch)
+                else:
+                    ready[future] = answer
+            if unanswered:
+                self._worker.add(unanswered)
+        except RuntimeError as error:  # No thread could start. The callers raise it.
+            ready = dict.fromkeys(futures, error) | ready
+        resolve(ready)
+
+
+@types.coroutine
+def _next_turn() -> Generator[None, None, None]:
+    yield
 
 
 def _parameters(wrapper: object) -> tuple[str, ...]:
