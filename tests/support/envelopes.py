@@ -178,7 +178,9 @@ def event(serialise=lambda text: text, /, **changes):
 # Certificates
 
 
-def certificate(kind="P-256", *, subject=None, issuer=None, number=0, digest="SHA256", **options):
+def certificate(
+    kind="P-256", *, subject=None, issuer=None, number=0, digest="SHA256", extension=None, **options
+):
     """DER, signed by a key of this kind. With no `subject` it is that key's own certificate."""
     key = private_key(kind, number)
     issuer = issuer or x509.Name.from_rfc4514_string(f"CN={kind} root,O=Example")
@@ -190,6 +192,8 @@ def certificate(kind="P-256", *, subject=None, issuer=None, number=0, digest="SH
         datetime(2020, 1, 1, tzinfo=UTC),
         datetime(2021, 1, 1, tzinfo=UTC),
     ).add_extension(x509.BasicConstraints(ca=not subject, path_length=None), critical=True)
+    if extension:
+        builder = builder.add_extension(extension, critical=False)
     algorithm = None if kind.startswith("Ed") else getattr(hashes, digest)()
     return builder.sign(key, algorithm, **options).public_bytes(Encoding.DER)
 

@@ -1,11 +1,13 @@
 """The host process ends when it should, and keeps its own settings. Each test runs a program."""
 
+import json
 import platform
 import subprocess
 import sys
 from textwrap import dedent
 
 import pytest
+from support import envelopes as make
 from support.matrix import FREE_THREADED
 
 PREAMBLE = """
@@ -160,6 +162,34 @@ def test_a_cap_on_address_space_gives_verdicts_or_memory_error():
                 resource.setrlimit(resource.RLIMIT_AS, (pages(0) + room, resource.RLIM_INFINITY))
                 try:
                     os._exit(0 if verifier.verify(*large) else 1)
+                except MemoryError:
+                    os._exit(2)
+            print(os.waitstatus_to_exitcode(os.wait()[1]))
+    """
+    assert set(output_of(program)) in ({"0"}, {"0", "2"})
+
+
+@on_glibc
+@pytest.mark.parametrize(
+    ("new", "item"),
+    [
+        ("nostr.EventVerifier(threads=4)", json.dumps(make.event(), ensure_ascii=False)),
+        ("nostr.EventVerifier(threads=4)", make.event()),
+        ("ethereum.TransactionVerifier(1, threads=4)", json.dumps(make.node_objects()[3])),
+    ],
+    ids=["event as text", "event", "transaction"],
+)
+def test_so_it_does_for_envelopes_in_a_child_that_has_never_thrown(new, item):
+    program = f"""
+        import resource, signal
+        from batchsig import ethereum, nostr
+        verifier, items = {new}, [{item!r}] * 1024
+        for room in [*range(0, 6 << 20, 300_000), 270 << 20]:
+            if os.fork() == 0:
+                signal.alarm(120)
+                resource.setrlimit(resource.RLIMIT_AS, (pages(0) + room, resource.RLIM_INFINITY))
+                try:
+                    os._exit(0 if all(verifier.verify(items).values) else 1)
                 except MemoryError:
                     os._exit(2)
             print(os.waitstatus_to_exitcode(os.wait()[1]))

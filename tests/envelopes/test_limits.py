@@ -1,0 +1,102 @@
+"""What bounds the memory of a verifier of envelopes, and the wait for Ctrl-C."""
+
+import json
+import pickle
+import threading
+import tracemalloc
+from types import MappingProxyType
+
+import numpy as np
+import pytest
+from hypothesis import given
+from support import envelopes as make
+
+from batchsig import BatchVerifier, _core
+from batchsig._envelopes.certificates import Issuer
+from batchsig._inputs.spans import weigh_item
+from batchsig._verifiers import chunks
+from batchsig.ethereum import TransactionVerifier
+from batchsig.nostr import EventVerifier
+from batchsig.x509 import CertificateVerifier
+
+HEAVY = make.event(tags=[["t", "x" * 2**20]])
+
+
+@given(make.JSON)
+def test_the_core_weighs_as_python_does(value):
+    assert _core.weigh((value,), 0, 1) == weigh_item(value)
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize(
+    "item",
+    [
+        json.dumps(HEAVY),
+        HEAVY,
+        ["EVENT", MappingProxyType(HEAVY)],
+        HEAVY | {"tags": np.array(HEAVY["tags"], object)},
+    ],
+    ids=["text", "dict", "proxy", "array"],
+)
+def test_a_chunk_of_dicts_is_bounded_as_one_of_text(item, stream, monkeypatch):
+    verifier, sizes, judge = EventVerifier(threads=1), [], EventVerifier._judge
+    monkeypatch.setattr(EventVerifier, "_judge", lambda v, c: sizes.append(len(c)) or judge(v, c))
+    if stream:  # It must not read far ahead, either.
+        items = iter([item] * 40)
+        assert next(verifier.verify_stream(items))
+        assert len(list(items)) == 24
+    else:
+        assert verifier.verify([item] * 40)
+    assert 8 <= max(sizes) <= 16
+
+
+def test_a_huge_dict_is_refused_before_it_is_serialised():
+    text, loop = "0x" + "00" * 2**20, []
+    loop += [loop, loop]
+    events = [make.event() | {"tags": tags} for tags in ([["t", text]] * 1000, loop)]
+    rpc = make.node_objects()[4] | {"blobVersionedHashes": [text] * 1000}
+    tracemalloc.start()
+    try:
+        assert EventVerifier().verify(events).codes == ["too_large"] * 2
+        assert TransactionVerifier(1).verify([rpc]).codes == ["too_large"]
+        assert tracemalloc.get_traced_memory()[1] < 10 * len(text)
+    finally:
+        tracemalloc.stop()
+
+
+def test_ctrl_c_stops_other_threads_between_the_items_of_cryptography(monkeypatch):
+    caller, began, checked = threading.current_thread(), threading.Event(), []
+
+    def check(*_):
+        if threading.current_thread() is caller:
+            assert began.wait(60)
+            raise KeyboardInterrupt
+        checked.append(began.set())
+        assert chunks._abandoned.get().wait(60)
+
+    monkeypatch.setattr(Issuer, "check", check)
+    root = make.certificate("Ed448")
+    with pytest.raises(KeyboardInterrupt):
+        CertificateVerifier(threads=2).verify([root] * 256, root)
+    assert len(checked) == 1
+
+
+@pytest.mark.parametrize("cache_bytes", [0, 1 << 20])
+def test_cache_bytes_is_for_all_curves_together(cache_bytes):
+    verifier = pickle.loads(pickle.dumps(CertificateVerifier(cache_bytes=cache_bytes)))
+    for count, kind in enumerate(("P-256", "P-384", "Ed25519"), 1):
+        assert verifier.verify_one(root := make.certificate(kind), root)
+        shares = [cache_of(each) for each in verifier._judge._verifiers.values()]
+        assert shares == [cache_bytes // count] * count
+    events = pickle.loads(pickle.dumps(EventVerifier(cache_bytes=cache_bytes)))
+    assert cache_of(events._verifier) == cache_bytes
+
+
+def cache_of(verifier: BatchVerifier):
+    return verifier._settings.cache_bytes
+
+
+@pytest.mark.parametrize("new", [EventVerifier, CertificateVerifier, TransactionVerifier])
+def test_a_negative_cache_is_misuse(new):
+    with pytest.raises(ValueError, match="cache_bytes"):
+        new(*[1] * (new is TransactionVerifier), cache_bytes=-1)
