@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from functools import lru_cache
 
 from batchsig._verdicts.faults import Fault
-from batchsig._wording import Option, Wording, word
+from batchsig._wording import Wording, word
 
 
 class ReasonCode(StrEnum):
@@ -100,30 +100,9 @@ def wording_of(reason: Reason) -> str:
     return getattr(reason, "_wording", reason.message)
 
 
-_MESSAGES = {
-    Fault.MISMATCH: "the signature does not match this key and message",
-    Fault.KEY_NULL: "the key is missing",
-    Fault.KEY_ENCODING: "the key's first byte is no SEC1 prefix for its length",
-    Fault.KEY_RANGE: "the key is not canonically encoded: a coordinate is out of range",
-    Fault.KEY_OFF_CURVE: "the key is not a point of the curve",
-    Fault.KEY_SUBGROUP: "the key is outside the subgroup of prime order",
-    Fault.KEY_SMALL_ORDER: "the key has small order, so that anyone can sign for it",
-    Fault.SIGNATURE_NULL: "the signature is missing",
-    Fault.SIGNATURE_ENCODING: "the signature is malformed",
-    Fault.SIGNATURE_RANGE: "a number in the signature is out of range",
-    Fault.HIGH_S: word("s is above half the group order, which {} forbids", Option("low_s", True)),
-    Fault.RECOVERY_ID: "the signature's recovery byte v names no possible R",
-    Fault.NONCE_ENCODING: "the signature's R is not canonically encoded, which this policy forbids",
-    Fault.NONCE_SMALL_ORDER: "the signature's R has small order, which this policy forbids",
-    Fault.MESSAGE_NULL: "the message is missing",
-    Fault.DIGEST_LENGTH: "the digest has a length that is not permitted",
-    Fault.UNJUDGED: "the item was never judged, which is a bug in batchsig; please report it",
-}
-
-
 @lru_cache(maxsize=1024)  # A million items with one fault share one object.
 def reason_for(fault: Fault, message: str | None = None) -> Reason:
-    return Reason(ReasonCode[fault.name], message or _MESSAGES[fault])
+    return Reason(ReasonCode[fault.name], message or fault.message)
 
 
 def undecodable(field: str, cause: str) -> Reason:
