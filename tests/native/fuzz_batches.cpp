@@ -1,4 +1,5 @@
-// Whole batches: any back end and algorithm must give the faults that single verification does.
+// Whole batches: any back end and algorithm, and the straight path with a cold or a warm key, must
+// give the faults that the batch code's `individual` does.
 
 #include "batch_file.hpp"
 #include "bindings/names.hpp"
@@ -7,6 +8,18 @@ namespace batchsig {
 namespace {
 
 constexpr size_t kChoices = 4;  // The last bytes choose what is compared.
+constexpr size_t kUsesForATable = 32;
+
+void compare_singly(const BatchFile& batch, const Backend& backend, const Faults& expected,
+                    bool warm) {
+  const auto& [keys, messages, signatures] = batch.columns;
+  Engine engine = batch.engine(backend, {});
+  for (size_t use = 0; warm && use < kUsesForATable; ++use) engine.singles().recall(keys[0]);
+  for (size_t i = 0; i < batch.size(); ++i) {
+    check(engine.judge_one(keys[i], messages[i], signatures[i]) == expected[i],
+          "the straight path and the batch code disagree");
+  }
+}
 
 void compare(Bytes data) {
   const Bytes choices = data.last(kChoices);
@@ -18,9 +31,15 @@ void compare(Bytes data) {
     method.algorithm = Algorithm::kAuto;
   }
   const std::vector<const Backend*> available = backends();
-  check(batch.judge(*available[choices[3] % available.size()], method) ==
-            batch.judge(*available[0], {Algorithm::kIndividual}),
+  const Backend& backend = *available[choices[3] % available.size()];
+  const auto& [keys, messages, signatures] = batch.columns;
+  // As part of a larger call, no item takes the straight path.
+  const Faults expected = batch.engine(*available[0], {Algorithm::kIndividual})
+                              .verify({keys, messages, signatures}, batch.size() + Singles::kMost)
+                              .faults;
+  check(batch.judge(backend, method) == expected,
         "a verdict depends on the algorithm or the back end");
+  compare_singly(batch, backend, expected, choices[3] >= 128);
 }
 
 }  // namespace

@@ -1,4 +1,7 @@
-"""Ten million valid and spoiled signatures through long-lived verifiers, in flat memory."""
+"""Ten million valid and spoiled signatures through long-lived verifiers, in flat memory.
+
+Some of each batch are then verified singly, with whatever tables their keys have by then.
+"""
 
 import resource
 from collections import Counter
@@ -35,6 +38,8 @@ while done < TOTAL:
     )
     result = verifiers[kind].verify(*batch[:3])
     assert list(result) == batch.expected, (kind, size)
+    for i in random.sample(range(size), min(size, 200)):
+        assert verifiers[kind].verify_one(*(column[i] for column in batch[:3])) == result[i]
     decided.update(result.stats.algorithms)
     done += size
     peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
