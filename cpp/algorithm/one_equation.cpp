@@ -59,6 +59,19 @@ class Equations {
     std::ranges::fill(terms_.z, 1);
   }
 
+  // The parts' sums where every scalar on the left is 1, so that those points need no tables.
+  Refs add_plainly(const Ints& u, const Summands& right, const Summands& left, Arena& arena) const {
+    const Multiplier& multiplier = batch_.multiplier;
+    Members all{all_positions(u.size()),
+                right.points.size() == u.size()
+                    ? arena.emplace_back(multiplier.multiply(u, right.scalars, right.points)).refs()
+                    : multi_scalar_sums(multiplier, u, {&right, 1}, arena)};
+    for (size_t j = 0; j < u.size(); ++j) {
+      for (u32 i = left.starts[j]; i < left.starts[j + 1]; ++i) all.add(j, left.points[i]);
+    }
+    return sum_groups(batch_.curve, u.size(), all, arena);
+  }
+
   // Accepts each part whose equation holds, and appends the others to `failed`.
   void test(std::span<const Part> parts, Parts& failed) {
     const Curve& curve = batch_.curve;
@@ -71,9 +84,10 @@ class Equations {
     const Refs keys = batch_.keys.points(merged.key), commitments = gather(commitments_, members);
     const Ints z = gather(terms_.z, members);
     Arena arena;
-    Refs sums =
-        multi_scalar_sums(batch_.multiplier, merged.u,
-                          {{{{keys, merged.v}, merged.starts}, {{commitments, z}, starts}}}, arena);
+    const Summands right{{keys, merged.v}, merged.starts}, left{{commitments, z}, starts};
+    Refs sums = std::ranges::count(z, Int(1)) == std::ssize(z)
+                    ? add_plainly(merged.u, right, left, arena)
+                    : multi_scalar_sums(batch_.multiplier, merged.u, {{right, left}}, arena);
     if (has_torsion()) {
       sums =
           arena.emplace_back(curve.doubled(sums, std::countr_zero(curve.params.cofactor))).refs();
