@@ -1,5 +1,6 @@
 #include "algorithm/claims.hpp"
 
+#include "algorithm/sanity_check.hpp"
 #include "support/euclid.hpp"
 
 namespace batchsig {
@@ -116,7 +117,7 @@ Commitments find_commitments(const Multiplier& multiplier, const Rule& rule, con
       points = curve.pack(abscissa, ordinate);
       usable = usable & exists;
     } else if (!binary) {
-      usable = usable & curve.has_root(curve.quadratic(abscissa));  // The papers' sanity check.
+      usable = usable & passes_sanity_check(curve, abscissa);
     }
     if (needs_order_test) usable = usable & multiplier.in_subgroup(points.refs());
 
