@@ -141,7 +141,7 @@ inline void bind_hazmat(py::class_<Context, std::shared_ptr<Context>>& type) {
            })
       .def("resultant",
            [](const Context& c, const Ints& a, const Ints& b) {
-             return resultant(Poly(singletons(c.curve, a)), Poly(singletons(c.curve, b)), 1)
+             return resultant(Poly(singletons(c.curve, a)), Poly(singletons(c.curve, b)))
                  .values()[0];
            })
       .def("multiply_x",

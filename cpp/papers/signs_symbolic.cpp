@@ -17,8 +17,8 @@ struct TwoSides {
   TwoSides(const SignProblem& problem, size_t tau)
       : target(problem.curve.unpack(problem.target)),
         degenerate(target.neutral),
-        left_ring(problem.curve, problem.abscissas.first(tau)),
-        right_ring(problem.curve, problem.abscissas.subspan(tau)),
+        left_ring(problem.curve, problem.abscissas.first(tau), degenerate.size()),
+        right_ring(problem.curve, problem.abscissas.subspan(tau), degenerate.size()),
         left(left_ring.sum_of_points(nullptr, degenerate)),
         right(right_ring.sum_of_points(&target, degenerate)) {}
 };
@@ -27,9 +27,9 @@ size_t larger_half(const SignProblem& problem) {
   return ceil_div<size_t>(problem.abscissas.size(), 2);
 }
 
-Equation dense(const Curve& curve, const Coefficients& coefficients) {
+Equation dense(const Coefficients& coefficients) {
   Equation equation;
-  for (const auto& c : coefficients) equation.push_back(c.value_or(curve.zero));
+  for (size_t i = 0; i < coefficients.size(); ++i) equation.push_back(coefficients[i]);
   return equation;
 }
 
@@ -47,7 +47,7 @@ Flags confirm(const SymbolRing& ring, const Pair<Symbolic>& sum, std::span<const
               const Pair<Column>& point) {
   const Curve& curve = ring.curve;
   const auto value_of = [&](const Symbolic& even) {
-    const Equation coordinates = dense(curve, ring.even_coordinates(even));
+    const Equation coordinates = dense(ring.even_coordinates(even));
     Column total = coordinates[0];
     for (size_t i = 1; i < coordinates.size(); ++i) total = total + coordinates[i] * values[i];
     return total;
@@ -66,7 +66,7 @@ Flags confirm(const SymbolRing& ring, const Pair<Symbolic>& sum, std::span<const
 
 Flags eliminate(const SignProblem& problem, size_t tau) {
   const TwoSides sides(problem, tau);
-  const SymbolRing ring(problem.curve, problem.abscissas);
+  const SymbolRing ring(problem.curve, problem.abscissas, problem.target.size());
   const Column norm = ring.norm(ring.embed(sides.left.x, 0) - ring.embed(sides.right.x, tau));
   return is_zero(norm) & ~sides.degenerate;
 }
@@ -80,7 +80,7 @@ Flags linearize(const SignProblem& problem) {
   const Symbolic error = sides.left.x - ring.constant(sides.target.abscissa);
   std::vector<Equation> equations(error.coefficients.size() / 2);
   for (size_t i = 0; i < equations.size(); ++i) {
-    equations[i] = dense(problem.curve, ring.even_coordinates(error * ring.even_basis(i)));
+    equations[i] = dense(ring.even_coordinates(error * ring.even_basis(i)));
   }
   const size_t unknowns = equations.size() - 1;
   const auto values =
@@ -98,8 +98,8 @@ Flags linearize_halves(const SignProblem& problem) {
   std::vector<Equation> equations;
   for (Symbolic left = sides.left.x, right = sides.right.x; equations.size() < unknowns;
        left = left * sides.left.x, right = right * sides.right.x) {
-    Equation equation = dense(curve, sides.left_ring.even_coordinates(left));
-    const Equation other = dense(curve, (-right).coefficients);
+    Equation equation = dense(sides.left_ring.even_coordinates(left));
+    const Equation other = dense((-right).coefficients);
     equation[0] = equation[0] + other[0];
     equation.insert(equation.end(), other.begin() + 1, other.end());
     equations.push_back(std::move(equation));

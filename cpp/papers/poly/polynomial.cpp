@@ -4,48 +4,27 @@
 
 namespace batchsig {
 
-Poly operator+(const Poly& a, const Poly& b) {
-  if (a.degree() < b.degree()) return b + a;
-  Poly sum = a;
-  for (size_t i = 0; i <= b.degree(); ++i) {
-    sum.coefficients[i] = a.coefficients[i] + b.coefficients[i];
+Poly operator*(const Run& a, const Run& b) {
+  if (a.size() < b.size()) return b * a;
+  Poly product(a, a.size() + degree(b));
+  product.set_product(a, b.part(0, 1));
+  if (degree(b) == 0) return product;
+  const Poly term(a, a.size());
+  for (size_t j = 1; j < b.size(); ++j) {
+    term.set_product(a, b.part(j, 1));
+    product.part(j, a.size()).add(term);
   }
-  return sum;
-}
-
-Poly operator-(const Poly& a, const Poly& b) {
-  Poly difference = a;
-  std::vector<Column>& c = difference.coefficients;
-  for (size_t i = 0; i <= b.degree(); ++i) {
-    if (i <= a.degree()) {
-      c[i] = c[i] - b.coefficients[i];
-    } else {
-      c.push_back(-b.coefficients[i]);
-    }
-  }
-  return difference;
-}
-
-Poly operator*(const Poly& a, const Poly& b) {
-  std::vector<Column> c;
-  for (size_t i = 0; i <= a.degree(); ++i) {
-    for (size_t j = 0; j <= b.degree(); ++j) {
-      const Column term = a.coefficients[i] * b.coefficients[j];
-      if (i + j < c.size()) {
-        c[i + j] = c[i + j] + term;
-      } else {
-        c.push_back(term);
-      }
-    }
-  }
-  return Poly(c);
+  return product;
 }
 
 namespace {
 
-Poly gather(Poly a, const Indices& positions) {
-  for (Column& c : a.coefficients) c = c.gather(positions);
-  return a;
+Column leading(const Run& a) { return a[degree(a)]; }
+
+Poly gather(const Poly& a, const Indices& positions) {
+  Poly chosen(a.field(), positions.size(), a.size());
+  for (size_t i = 0; i < a.size(); ++i) chosen.set(i, a[i].gather(positions));
+  return chosen;
 }
 
 // Euclid's steps differ between the positions that are flagged and the others, so they part ways.
@@ -54,7 +33,7 @@ Column resultant_in_two_parts(const Poly& a, const Poly& b, const Flags& flags) 
   Indices places(flags.size());
   u32 place = 0;
   for (const Indices& positions : {where(flags), where(~flags)}) {
-    parts.push_back(resultant(gather(a, positions), gather(b, positions), positions.size()));
+    parts.push_back(resultant(gather(a, positions), gather(b, positions)));
     for (const u32 position : positions) places[position] = place++;
   }
   return concatenate(parts).gather(places);
@@ -66,31 +45,34 @@ Column resultant_in_two_parts(const Poly& a, const Poly& b, const Flags& flags) 
 //   Res(a, b) = (-1)^(m n) Res(b, a)
 //   Res(a, b) = lead(a) Res(a, b less its leading term)      if that term is zero
 //   Res(b, a) = lead(b)^(m - n + 1) Res(b, a mod b)          otherwise, for m >= n
-Column resultant(Poly a, Poly b, size_t size) {
-  Column factor = Column::constant(a.leading().field(), 1).with_size(size);
-  while (b.degree() > 0) {
-    const size_t m = a.degree(), n = b.degree();
+Column resultant(const Poly& f, const Poly& g) {
+  Poly a = Poly::copy_of(f), b = Poly::copy_of(g);
+  Column factor = Column::constant(a.field(), 1).with_size(a.positions());
+  while (degree(b) > 0) {
+    const size_t m = degree(a), n = degree(b);
     if (m >= n) {
-      const Flags vanishes = is_zero(b.leading().with_size(size));
+      const Column lead = leading(b);
+      const Flags vanishes = is_zero(lead);
       if (any(vanishes)) {
         if (any(~vanishes)) return factor * resultant_in_two_parts(a, b, vanishes);
-        factor = factor * a.leading();
-        b.coefficients.pop_back();
+        factor = factor * leading(a);
+        b.drop_last();
         continue;
       }
-      const Column lead_inverse = inverse(b.leading());
-      while (a.degree() >= n) {
-        const Column quotient = a.leading() * lead_inverse;
-        a.coefficients.pop_back();
-        Column* top = &a.coefficients[a.coefficients.size() - n];
-        for (size_t i = 0; i < n; ++i) top[i] = top[i] - quotient * b.coefficients[i];
-        factor = factor * b.leading();
+      const Poly lead_inverse(std::array{inverse(lead)}), multiple(b, n);
+      while (degree(a) >= n) {
+        const Run quotient = a.part(degree(a), 1);
+        quotient.set_product(quotient, lead_inverse);
+        multiple.set_product(b.part(0, n), quotient);
+        a.drop_last();
+        a.part(a.size() - n, n).subtract(multiple);
+        factor = factor * lead;
       }
     }
     if (m * n % 2 == 1) factor = -factor;
     std::swap(a, b);
   }
-  return a.degree() == 0 ? factor : factor * power(b.leading(), a.degree());
+  return degree(a) == 0 ? factor : factor * power(leading(b), degree(a));
 }
 
 }  // namespace batchsig

@@ -12,31 +12,35 @@ struct Quadratic {
 
 // f_3(p, q, Y), whose roots are the abscissas of the sum and the difference.
 Quadratic third_polynomial(const Curve& curve, const Poly& p, const Poly& q) {
-  const Poly sum = p + q, product = p * q;
-  const Column two = times<2>(curve.one);
+  const auto constant = [&](const Column& c) {
+    return Poly(std::array{c.with_size(p.positions())});
+  };
+  const Poly sum = p + q, product = p * q, b = constant(curve.b);
   switch (curve.params.model) {
-    case Model::kWeierstrass:
-      return {square(p - q), (sum * (product + curve.a) + two * curve.b) * -two,
-              square(product - curve.a) - sum * times<4>(curve.b)};
+    case Model::kWeierstrass: {
+      const Poly a = constant(curve.a), two_b = b + b;
+      return {square(p - q), scaled(sum * (product + a) + two_b, -times<2>(curve.one)),
+              square(product - a) - sum * (two_b + two_b)};
+    }
     case Model::kEdwards: {
-      const Poly squares = square(p) + square(q), both = square(product);
-      return {(squares - both) * curve.b + curve.one, product * (-two * (curve.one + curve.b)),
-              squares + both * curve.b - curve.one};
+      const Poly squares = square(p) + square(q), both = square(product), one = constant(curve.one);
+      return {(squares - both) * b + one, scaled(product, -times<2>(curve.one + curve.b)),
+              squares + both * b - one};
     }
     case Model::kBinary:
       break;
   }
-  return {square(sum), product, square(product) + curve.b};
+  return {square(sum), product, square(product) + b};
 }
 
 // f_4(p, q, r, X) on a binary curve, from the elementary symmetric polynomials.
 Poly fourth_binary_polynomial(const Curve& curve, const Column& p, const Column& q,
                               const Column& r) {
   const Column product = p * q * r;
-  const Poly e1e1 = square(Poly({p + q + r, curve.one}));
-  const Poly e3e3 = square(Poly({product, p * q + (p + q) * r}));
-  const Poly e4({curve.zero, product}), mixed = e3e3 + e1e1 * curve.b;
-  return square(mixed) + e4 * mixed + square(e4) * e1e1 + e3e3 * curve.b;
+  const Poly e1e1 = square(Poly(std::array{p + q + r, curve.one}));
+  const Poly e3e3 = square(Poly(std::array{product, p * q + (p + q) * r}));
+  const Poly e4(std::array{curve.zero, product}), mixed = e3e3 + scaled(e1e1, curve.b);
+  return square(mixed) + e4 * mixed + square(e4) * e1e1 + scaled(e3e3, curve.b);
 }
 
 // Res_Y(f(Y), q(Y)) = a^d f(y1) f(y2) over the roots of q, without a division. Horner's rule builds
@@ -44,12 +48,13 @@ Poly fourth_binary_polynomial(const Curve& curve, const Column& p, const Column&
 //   norm = a^k F_k(y1) F_k(y2),
 //   u = a^k (F_k(y1) + F_k(y2)),  and  v = a^(k+1) (y1 F_k(y1) + y2 F_k(y2)).
 Poly eliminate(const Poly& f, const Quadratic& q) {
-  const Column& lead = f.leading();
-  const Poly ac = q.a * q.c, minus_b = q.b * -Column::constant(lead.field(), 1);
+  const Run lead = f.part(degree(f), 1);
+  const Poly ac = q.a * q.c, minus_b = Poly(f, 1) - q.b;
   Poly norm = square(lead), u = lead + lead, v = minus_b * lead, a_power = q.a;
-  for (size_t i = f.degree(); i-- > 0;) {
-    const Poly term = a_power * f.coefficients[i], shared = v + term;
-    norm = q.c * norm + shared * f.coefficients[i];
+  for (size_t i = degree(f); i-- > 0;) {
+    const Run coefficient = f.part(i, 1);
+    const Poly term = a_power * coefficient, shared = v + term;
+    norm = q.c * norm + shared * coefficient;
     if (i == 0) break;
     v = minus_b * shared - ac * u;
     u = shared + term;
@@ -60,17 +65,19 @@ Poly eliminate(const Poly& f, const Quadratic& q) {
 
 // f_(k+1)(x_1, ..., x_k, X), of formal degree 2^(k-1).
 Poly with_last_unknown(const Curve& curve, std::span<const Column> xs) {
-  if (xs.size() == 1) return Poly({-xs[0], curve.one});
+  if (xs.size() == 1) return Poly(std::array{-xs[0], curve.one});
+  const Poly last(xs.last(1));
   if (xs.size() == 2) {
-    const auto [a, b, c] = third_polynomial(curve, xs[0], xs[1]);
-    return Poly({c.leading(), b.leading(), a.leading()});
+    const auto [a, b, c] = third_polynomial(curve, Poly(xs.first(1)), last);
+    return Poly(std::array{c[0], b[0], a[0]});
   }
   if (xs.size() == 3 && curve.params.model == Model::kBinary) {
     return fourth_binary_polynomial(curve, xs[0], xs[1], xs[2]);
   }
-  const Poly unknown({curve.zero, curve.one});
+  const Poly unknown(last, 2);
+  unknown.set(1, curve.one);
   return eliminate(with_last_unknown(curve, xs.first(xs.size() - 1)),
-                   third_polynomial(curve, unknown, xs.back()));
+                   third_polynomial(curve, unknown, last));
 }
 
 }  // namespace
@@ -78,7 +85,7 @@ Poly with_last_unknown(const Curve& curve, std::span<const Column> xs) {
 Column summation_polynomial(const Curve& curve, std::span<const Column> abscissas) {
   const size_t half = ceil_div<size_t>(abscissas.size(), 2);
   return resultant(with_last_unknown(curve, abscissas.first(half)),
-                   with_last_unknown(curve, abscissas.subspan(half)), abscissas[0].size());
+                   with_last_unknown(curve, abscissas.subspan(half)));
 }
 
 }  // namespace batchsig

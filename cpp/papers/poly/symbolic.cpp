@@ -3,129 +3,123 @@
 namespace batchsig {
 namespace {
 
-using View = std::span<const std::optional<Column>>;
-
-bool is_absent(View a) {
-  return std::ranges::none_of(a, [](const auto& c) { return c.has_value(); });
-}
-
-Coefficients plus(View a, View b) {
-  Coefficients sum(a.begin(), a.end());
-  for (size_t i = 0; i < b.size(); ++i) {
-    if (const auto& term = b[i]) sum[i] = sum[i] ? *sum[i] + *term : *term;
-  }
-  return sum;
-}
-
-Coefficients minus(View a, View b) {
-  Coefficients difference(a.begin(), a.end());
-  for (size_t i = 0; i < b.size(); ++i) {
-    if (const auto& term = b[i]) difference[i] = difference[i] ? *difference[i] - *term : -*term;
-  }
-  return difference;
-}
-
-Coefficients scaled(Coefficients a, const Column& factor) {
-  for (auto& c : a) {
-    if (c) c = *c * factor;
-  }
-  return a;
-}
-
 // An element is u + v z, where z is its last symbol.
 struct Halves {
-  View u, v;
+  Run u, v;
 
-  explicit Halves(View a) : u(a.first(a.size() / 2)), v(a.last(a.size() / 2)) {}
+  explicit Halves(const Run& a) : u(a.part(0, a.size() / 2)), v(a.part(u.size(), u.size())) {}
 };
 
-Coefficients join(Coefficients u, View v) {
-  u.insert(u.end(), v.begin(), v.end());
-  return u;
-}
-
-size_t last_symbol(View a) { return static_cast<size_t>(std::countr_zero(a.size())) - 1; }
+size_t last_symbol(const Run& a) { return static_cast<size_t>(std::countr_zero(a.size())) - 1; }
 
 }  // namespace
 
 Symbolic operator+(const Symbolic& a, const Symbolic& b) {
-  return {a.ring, plus(a.coefficients, b.coefficients)};
+  return {a.ring, a.coefficients + b.coefficients};
 }
 
 Symbolic operator-(const Symbolic& a, const Symbolic& b) {
-  return {a.ring, minus(a.coefficients, b.coefficients)};
+  return {a.ring, a.coefficients - b.coefficients};
 }
 
 Symbolic operator-(const Symbolic& a) {
-  return {a.ring, minus(Coefficients(a.coefficients.size()), a.coefficients)};
+  return {a.ring, Coefficients(a.coefficients, 0) - a.coefficients};
 }
 
 Symbolic operator*(const Symbolic& a, const Symbolic& b) {
   return {a.ring, a.ring->multiply(a.coefficients, b.coefficients)};
 }
 
-SymbolRing::SymbolRing(const Curve& curve, std::span<const Column> abscissas)
+SymbolRing::SymbolRing(const Curve& curve, std::span<const Column> abscissas, size_t positions)
     : curve(curve),
       binary_(curve.params.model == Model::kBinary),
-      abscissas_(abscissas.begin(), abscissas.end()) {
-  for (const Column& abscissa : abscissas) f_.push_back(curve.quadratic(abscissa));
+      abscissas_(abscissas.begin(), abscissas.end()),
+      f_(curve.field(), positions, abscissas.size()) {
+  for (size_t i = 0; i < symbols(); ++i) f_.set(i, curve.quadratic(abscissas[i]));
 }
 
 Symbolic SymbolRing::monomial(size_t index, const Column& value) const {
-  Symbolic a{this, Coefficients(size_t{1} << symbols())};
-  a.coefficients[index] = value;
+  Symbolic a = zero();
+  a.coefficients.set(index, value);
   return a;
 }
 
 Symbolic SymbolRing::embed(const Symbolic& a, size_t first) const {
-  Symbolic wide{this, Coefficients(size_t{1} << symbols())};
-  for (size_t i = 0; i < a.coefficients.size(); ++i)
-    wide.coefficients[i << first] = a.coefficients[i];
+  Symbolic wide = zero();
+  for (size_t i = 0; i < a.coefficients.size(); ++i) {
+    wide.coefficients.part(i << first, 1).add(a.coefficients.part(i, 1));
+  }
   return wide;
 }
 
-// Karatsuba's method on the last symbol, unless a half is absent.
-Coefficients SymbolRing::multiply(View a, View b) const {
-  if (is_absent(a) || is_absent(b)) return Coefficients(a.size());
-  if (a.size() == 1) return {a[0].value() * b[0].value()};
+Coefficients SymbolRing::multiply(const Run& a, const Run& b) const {
+  Coefficients product(a, a.size());
+  multiply(product, a, b, Coefficients(a, 3 * a.size()));
+  return product;
+}
+
+// Karatsuba's method on the last symbol, unless a half is absent. Each level takes three halves of
+// `spare`, so three times the size of `a` is enough for all.
+void SymbolRing::multiply(const Run& out, const Run& a, const Run& b, const Run& spare) const {
+  if (a.size() == 1) return out.set_product(a, b);
+  if (a.is_absent() || b.is_absent()) return out.clear();
   const Halves p(a), q(b);
-  const Coefficients uu = multiply(p.u, q.u), vv = multiply(p.v, q.v);
-  const Coefficients cross = is_absent(uu) || is_absent(vv)
-                                 ? plus(multiply(p.u, q.v), multiply(p.v, q.u))
-                                 : minus(multiply(plus(p.u, p.v), plus(q.u, q.v)), plus(uu, vv));
-  return join(plus(uu, scaled(vv, f_[last_symbol(a)])), binary_ ? plus(cross, vv) : cross);
+  const auto [uu, cross] = Halves(out);
+  const size_t half = uu.size();
+  const Run vv = spare.part(0, half), left = spare.part(half, half),
+            right = spare.part(2 * half, half), rest = spare.part(3 * half, 3 * half);
+  multiply(uu, p.u, q.u, rest);
+  multiply(vv, p.v, q.v, rest);
+  if (uu.is_absent() || vv.is_absent()) {
+    multiply(cross, p.u, q.v, rest);
+    multiply(left, p.v, q.u, rest);
+    cross.add(left);
+  } else {
+    left.set_sum(p.u, p.v);
+    right.set_sum(q.u, q.v);
+    multiply(cross, left, right, rest);
+    cross.subtract(uu);
+    cross.subtract(vv);
+  }
+  if (binary_) cross.add(vv);
+  vv.set_product(vv, f_.part(last_symbol(a), 1));
+  uu.add(vv);
 }
 
 // Puts the other root in the place of the last symbol.
-Coefficients SymbolRing::conjugate(Coefficients a) const {
+Coefficients SymbolRing::conjugate(const Run& a) const {
   const auto [u, v] = Halves(a);
-  if (binary_) return join(plus(u, v), v);
-  return join({u.begin(), u.end()}, minus(Coefficients(v.size()), v));
+  Coefficients other = Coefficients::copy_of(u, a.size());
+  if (binary_) other.add(v);
+  Halves(other).v.subtract(v);
+  return other;
 }
 
 // a times its conjugate, which has one symbol fewer.
-Coefficients SymbolRing::down(const Coefficients& a) const {
+Coefficients SymbolRing::down(const Run& a) const {
   const auto [u, v] = Halves(a);
-  return minus(binary_ ? multiply(u, plus(u, v)) : multiply(u, u),
-               scaled(multiply(v, v), f_[last_symbol(a)]));
+  Coefficients product = binary_ ? multiply(u, u + v) : multiply(u, u);
+  const Coefficients vv = multiply(v, v);
+  vv.set_product(vv, f_.part(last_symbol(a), 1));
+  product.subtract(vv);
+  return product;
 }
 
 Column SymbolRing::norm(const Symbolic& a) const {
   Coefficients c = a.coefficients;
   while (c.size() > 1) c = down(c);
-  return c[0].value_or(curve.zero);
+  return c[0];
 }
 
-Coefficients SymbolRing::invert(const Coefficients& a, Flags& degenerate) const {
+Coefficients SymbolRing::invert(const Run& a, Flags& degenerate) const {
   if (a.size() == 1) {
-    const Column value = a[0].value_or(curve.zero).with_size(degenerate.size());
+    const Column value = a[0];
     degenerate = degenerate | is_zero(value);
-    return {inverse(value)};
+    return Coefficients(std::array{inverse(value)});
   }
   const auto [u, v] = Halves(a);
-  const Coefficients absent(v.size());
-  if (is_absent(v)) return join(invert({u.begin(), u.end()}, degenerate), absent);
-  return multiply(conjugate(a), join(invert(down(a), degenerate), absent));
+  if (v.is_absent()) return Coefficients::copy_of(invert(u, degenerate), a.size());
+  return multiply(conjugate(a), Coefficients::copy_of(invert(down(a), degenerate), a.size()));
 }
 
 Symbolic SymbolRing::divide(const Fraction<Symbolic, Symbolic>& fraction, Flags& degenerate) const {
@@ -136,9 +130,9 @@ Column SymbolRing::evaluate(const Symbolic& a, std::span<const Column> roots) co
   Coefficients c = a.coefficients;
   while (c.size() > 1) {
     const auto [u, v] = Halves(c);
-    c = plus(u, scaled({v.begin(), v.end()}, roots[last_symbol(c)]));
+    c = u + scaled(v, roots[last_symbol(c)]);
   }
-  return c[0].value_or(curve.zero);
+  return c[0];
 }
 
 Pair<Symbolic> SymbolRing::add(const Pair<Symbolic>& p, const Pair<Symbolic>& q,
@@ -178,9 +172,10 @@ Symbolic SymbolRing::even_basis(size_t index) const {
 }
 
 Coefficients SymbolRing::even_coordinates(const Symbolic& a) const {
-  Coefficients coordinates(a.coefficients.size() / 2);
+  Coefficients coordinates(f_, a.coefficients.size() / 2);
   for (size_t i = 0; i < coordinates.size(); ++i) {
-    coordinates[i] = a.coefficients[i << 1 | (binary_ ? 0 : std::popcount(i) & 1)];
+    const size_t monomial = i << 1 | (binary_ ? 0 : std::popcount(i) & 1);
+    coordinates.part(i, 1).add(a.coefficients.part(monomial, 1));
   }
   return coordinates;
 }

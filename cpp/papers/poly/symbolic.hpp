@@ -3,16 +3,15 @@
 
 #include "curve/affine_law.hpp"
 #include "curve/curve.hpp"
+#include "papers/poly/coefficients.hpp"
 
 namespace batchsig {
-
-// Coefficient m belongs to the product of the symbols whose bits are set in m. An absent one is 0.
-using Coefficients = std::vector<std::optional<Column>>;
 
 class SymbolRing;
 
 struct Symbolic {
   const SymbolRing* ring;
+  // Coefficient m belongs to the product of the symbols whose bits are set in m.
   Coefficients coefficients;
 };
 
@@ -24,13 +23,13 @@ inline Symbolic square(const Symbolic& a) { return a * a; }
 
 class SymbolRing {
  public:
-  // One symbol for each abscissa.
-  SymbolRing(const Curve& curve, std::span<const Column> abscissas);
+  // One symbol for each abscissa, of which there may be none.
+  SymbolRing(const Curve& curve, std::span<const Column> abscissas, size_t positions);
   SymbolRing(const SymbolRing&) = delete;
   SymbolRing& operator=(const SymbolRing&) = delete;
 
   size_t symbols() const { return f_.size(); }
-  const Column& quadratic(size_t i) const { return f_[i]; }
+  Column quadratic(size_t i) const { return f_[i]; }
 
   Symbolic constant(const Column& value) const { return monomial(0, value); }
   Symbolic symbol(size_t i) const { return monomial(size_t{1} << i, curve.one); }
@@ -50,21 +49,23 @@ class SymbolRing {
   Symbolic even_basis(size_t index) const;
   Coefficients even_coordinates(const Symbolic& a) const;
 
-  Coefficients multiply(std::span<const std::optional<Column>> a,
-                        std::span<const std::optional<Column>> b) const;
+  Coefficients multiply(const Run& a, const Run& b) const;
 
   const Curve& curve;
 
  private:
+  Symbolic zero() const { return {this, Coefficients(f_, size_t{1} << symbols())}; }
   Symbolic monomial(size_t index, const Column& value) const;
-  Coefficients conjugate(Coefficients a) const;
-  Coefficients down(const Coefficients& a) const;
-  Coefficients invert(const Coefficients& a, Flags& degenerate) const;
+  void multiply(const Run& out, const Run& a, const Run& b, const Run& spare) const;
+  Coefficients conjugate(const Run& a) const;
+  Coefficients down(const Run& a) const;
+  Coefficients invert(const Run& a, Flags& degenerate) const;
   Symbolic divide(const Fraction<Symbolic, Symbolic>& fraction, Flags& degenerate) const;
   Pair<Symbolic> add(const Pair<Symbolic>& p, const Pair<Symbolic>& q, Flags& degenerate) const;
 
   bool binary_;
-  std::vector<Column> abscissas_, f_;
+  std::vector<Column> abscissas_;
+  Coefficients f_;
 };
 
 }  // namespace batchsig
