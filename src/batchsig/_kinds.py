@@ -2,7 +2,7 @@
 
 import pkgutil
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from batchsig._keys.containers import is_key_text
@@ -33,6 +33,8 @@ class Kind(NamedTuple):
     # What shows that text, or bytes as Latin-1, is meant as one, even if it is damaged.
     shape: re.Pattern[str] | None = None
     signature_members: tuple[str, ...] = ()  # The same for an object, or a table of its members.
+    members: str = ""  # Where the names of all are listed.
+    nullable_members: tuple[str, ...] = ()  # Those whose absence would change the item unseen.
     text_members: tuple[str, ...] = ()  # Those that are text even if they are empty, or digits.
     wrapper: re.Pattern[str] | None = None  # The start of a JSON array that is one row.
     pem: bool = False  # Whether it is saved as PEM or DER.
@@ -40,6 +42,12 @@ class Kind(NamedTuple):
     @property
     def item(self) -> tuple[str, ...]:
         return tuple(role.name for role in self.roles)
+
+    def is_wrapped(self, text: str) -> bool:
+        return bool(self.wrapper and self.wrapper.match(text))
+
+    def member_names(self) -> Iterable[str]:
+        return pkgutil.resolve_name(self.members) if self.members else ()
 
     def verifier_class(self) -> Any:
         return pkgutil.resolve_name(self.verifier)
@@ -102,6 +110,8 @@ ETHEREUM = Kind(
         r'(?is)^\s*(0x)?([0-7].)?f[89a][0-9a-f]{66}|^[\0-\x7f]?[\xf8-\xfa].{33}|"r"\s*:'
     ),
     signature_members=("r", "s"),
+    members="batchsig._envelopes.transaction_objects:MEMBERS",
+    nullable_members=("to",),
 )
 NOSTR = Kind(
     "nostr",
@@ -111,6 +121,7 @@ NOSTR = Kind(
     least=56,
     shape=re.compile(r'"sig"\s*:'),
     signature_members=("sig",),
+    members="batchsig._envelopes.events:MEMBERS",
     text_members=("id", "pubkey", "content", "sig"),
     wrapper=re.compile(r'\[\s*"[A-Z-]+"'),
 )

@@ -1,5 +1,7 @@
 """Verification of Dask data frames, one partition at a time. Needs `batchsig[dask]`."""
 
+import re
+import warnings
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -13,7 +15,7 @@ from batchsig._inputs.encodings import BINARY_ENCODINGS, DECODERS
 from batchsig._kinds import KINDS, Kind
 from batchsig._rows.chunks import Chunk
 from batchsig._rows.judge import Judge
-from batchsig._rows.names import is_flat
+from batchsig._rows.names import is_flat, locate_columns
 from batchsig._rows.table import Selector
 
 require("dask", "batchsig.dask")
@@ -57,7 +59,7 @@ def verify(
         scheme_field: For a `MixedVerifier`, the column of labels.
         field: The column of envelopes, if not "token", "transaction", "event" or "certificate".
             A frame without it may have a column for each member of a transaction or an event.
-        issuer, issuer_field: For certificates, one issuer for all rows, or the column of issuers.
+        issuer, issuer_field: For certificates, one issuer or `Issuers` for all rows, or a column.
         now: For tokens, the time to judge them at. The default is when each partition is computed.
         details: Return a DataFrame of `valid`, the reason's `code`, and the envelope's `value`.
     """
@@ -98,20 +100,18 @@ def verify(
         if role.argument not in fixed
     ]
     columns = list(frame.columns)
-    flat = is_flat(kind, fields[0], list(map(str, columns)))
-    if not flat:
+    if flat := is_flat(kind, fields[0], titles := list(map(str, columns))):
+        chosen = {name: columns[i] for name, i in locate_columns(kind, fields, titles)[0].items()}
+    else:
+        chosen = {each.name: each.name for each in fields}
         for each in fields:
-            if each.name not in columns:
-                raise ValueError(
-                    f"no column {each.name!r} among {columns}; pass {each.role.option}="
-                )
-        columns = list(dict.fromkeys(each.name for each in fields))
-    if repeated := [name for name in columns if list(frame.columns).count(name) > 1]:
-        raise ValueError(f"the frame has several columns {repeated[0]!r}; keep one")
+            if (count := columns.count(each.name)) != 1:
+                problem = f"{'several columns' if count else 'no column'} {each.name!r}"
+                raise ValueError(f"{problem} among {columns}; pass {each.role.option}=")
     judge = Judge(partial(verifier.verify, **fixed), kind, fields, keep_values=details)
     meta = _DETAILS if details else ("valid", bool)
-    verdicts: dd.Series | dd.DataFrame = frame[columns].map_partitions(
-        _verify_partition, judge, flat, meta=meta
+    verdicts: dd.Series | dd.DataFrame = frame[list(chosen.values())].map_partitions(
+        _verify_partition, judge, list(chosen), flat, meta=meta
     )
     return verdicts
 
@@ -131,11 +131,16 @@ def _for_all_rows(verifier: Any, kind: Kind, **given: Any) -> dict[str, object]:
     return {arguments[name]: value for name, value in given.items()}
 
 
-def _verify_partition(partition: "pd.DataFrame", judge: Judge, flat: bool) -> Any:
+def _is_repr(cell: object) -> bool:
+    return isinstance(cell, str) and re.match(r"\{'|\[(\]|[\[{]'|'|array\()", cell) is not None
+
+
+def _verify_partition(partition: "pd.DataFrame", judge: Judge, names: list[str], flat: bool) -> Any:
     import pandas as pd
 
     table = {
-        name: read_cells(as_column(each, name, any_type=True)) for name, each in partition.items()
+        name: read_cells(as_column(each, name, any_type=True))
+        for name, (_, each) in zip(names, partition.items(), strict=True)
     }
     if flat:
         columns = [
@@ -151,6 +156,14 @@ def _verify_partition(partition: "pd.DataFrame", judge: Judge, flat: bool) -> An
                 "held bytes, set Dask's dataframe.convert-string to False"
             )
     found = judge(Chunk(judge.fields).add(columns))
+    for name, cells in table.items() if judge.kind.signature_members else ():
+        texts = (cells[each.offset] for each in found.invalid)
+        if name not in judge.kind.text_members and any(map(_is_repr, texts)):
+            warnings.warn(
+                f"column {name!r} holds lists or dicts as text, which makes rows invalid; parse "
+                "it, or if Dask made the text, set its dataframe.convert-string to False",
+                stacklevel=1,
+            )
     if not judge.keep_values:
         return pd.Series(found.valid, partition.index, bool, "valid")
     details = zip(_DETAILS.items(), (found.valid, found.codes, found.values), strict=True)

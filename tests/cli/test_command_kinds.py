@@ -166,11 +166,19 @@ def test_a_member_does_not_stand_in_for_the_event(verify):
         ("--now 1000", "wrong_audience"),
         ("--audience api --now 1000 --issuer you", "wrong_issuer"),
         ("--audience api --now 1000 --require exp,jti", "claim_missing"),
+        ("--audience api --now 1000 --typ at+jwt", "wrong_type"),
+        ("--audience api --now 1000 --cache-bytes 0", None),
     ],
 )
 def test_the_options_of_tokens(verify, options, code):
     done = verify(TOKENS[0], f"--kind jwt --key jwks --algorithms ES256 --json {options}")
     assert (done.status, codes(done).get(1)) == (int(code is not None), code)
+
+
+def test_a_padded_token_is_taken_only_on_request(verify):
+    padded = TOKENS[0] + "=="
+    assert "--allow-padding" in verify(padded, JWT).out
+    assert verify(padded, f"{JWT} --allow-padding").status == 0
 
 
 def test_a_high_s_is_taken_only_on_request(verify):

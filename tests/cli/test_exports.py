@@ -2,8 +2,11 @@
 
 import csv
 import json
+import re
 import shlex
+import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import dask
@@ -26,7 +29,13 @@ from batchsig.nostr import EventVerifier
 
 ETHEREUM, NOSTR = SAMPLES["transaction"].flags, SAMPLES["event"].flags
 TRANSACTIONS = [rpc(), rpc(0), rpc() | {"value": "0x1"}, rpc(to=b"", data=b"", accessList=[])]
-EVENTS = [event(), event(content="", tags=[]), event() | {"kind": 2}, event(content="007")]
+TAGS = [["alt", "it's"], ["t", "'é' \"\\\n\u200b"]]
+EVENTS = [
+    event(),
+    event(content="", tags=[]),
+    event() | {"kind": 2},
+    event(content="007", tags=TAGS),
+]
 # With integers as numbers, so that a column with nulls becomes floats in pandas.
 NUMBERS = ("type", "nonce", "gas", "gasPrice", "chainId", "maxFeePerGas", "maxPriorityFeePerGas")
 TYPED = [{k: int(v, 16) if k in NUMBERS else v for k, v in each.items()} for each in TRANSACTIONS]
@@ -102,6 +111,24 @@ def test_a_flat_data_set_may_be_partitioned_by_a_member(tmp_path, capsys):
     assert summary(run(capsys, "verify", tmp_path, "--kind", "nostr", "--json")) == (0, 2, [])
 
 
+@pytest.mark.parametrize("spell", [str.upper, "{} ".format, partial(re.sub, "(?=[A-Z])", "_")])
+def test_the_members_of_a_flat_table_may_be_spelled_loosely(verify, spell):
+    for flags, verifier, rows, _ in EXPORTS.values():
+        frame = pd.DataFrame(rows).rename(columns=spell)
+        for content in (frame.to_csv(), frame.to_parquet()):
+            assert summary(verify(content, flags)) == (1, 4, [3])
+        verdicts = batchsig.dask.verify(
+            dd.read_parquet(shutil.copy("input", f"{len(content)}.parquet")), verifier
+        )
+        assert verdicts.compute(scheduler="sync").tolist() == [True, True, False, True]
+
+
+def test_a_table_without_recipients_is_not_one_of_new_contracts(verify):
+    frame = pd.DataFrame([rpc()]).drop(columns=["hash", "from"])
+    done = verify(frame.rename(columns={"to": "to_address"}).to_csv(), ETHEREUM)
+    assert (done.status, "column to: not among" in done.err) == (2, True)
+
+
 def test_a_flat_table_that_has_a_member_twice_is_refused(verify):
     row = rpc(0)
     done = verify(as_csv([["to", *row], ["0x" + "66" * 20, *row.values()]]), ETHEREUM)
@@ -135,6 +162,41 @@ def test_each_element_of_a_list_is_a_row(verify):
 def test_a_value_without_the_list_ends_the_run(verify, line, words):
     done = verify(f"{json.dumps(reply([rpc()]))}\n{line}", f"{ETHEREUM} --each result.transactions")
     assert (summary(done), words in done.err) == ((2, 1, []), True)
+
+
+def test_a_file_of_an_empty_block_is_no_fault_but_an_empty_file_is(tmp_path, capsys):
+    for name, text in (("a", reply([])), ("b", reply([rpc()]))):
+        (tmp_path / name).write_text(json.dumps(text))
+    (tmp_path / "c").touch()
+
+    def on(names):
+        flags = f"{ETHEREUM} --each result.transactions".split()
+        return run(capsys, "verify", *flags, *(tmp_path / name for name in names))
+
+    assert on("ab")[:2] == (0, "1 row: 1 valid, 0 invalid; skipped: 1 empty list\n")
+    assert [(on(names).status, "no rows" in on(names).err) for names in ("a", "abc")] == [
+        (2, True)
+    ] * 2
+
+
+def test_a_block_of_hashes_is_of_the_wrong_kind(verify):
+    block = json.dumps(reply(["0x" + first * 32 for first in ("7e", "11")]))
+    done = verify(block, f"{ETHEREUM} --each result.transactions --skip-unsigned")
+    assert summary(done) == (2, 0, [])
+
+
+def test_a_kept_number_is_not_rounded(verify):
+    numbers = ["1.10", "12345678901234567890.5", "1e999", "0.25", "9" * 30]
+    lines = [f'{{"n": {number}, "raw": {json.dumps(rpc())}}}' for number in numbers]
+    verify("\n".join(lines), f"{ETHEREUM} --field raw --keep n --output out.csv")
+    assert pd.read_csv("out.csv", dtype=str)["n"].tolist() == numbers
+
+
+@pytest.mark.parametrize("columns", [EVENTS, {"event": EVENTS}], ids=["flat", "struct"])
+def test_dask_names_the_column_that_it_has_turned_into_text(columns):
+    frame = dd.from_pandas(pd.DataFrame(columns), npartitions=1)
+    with pytest.warns(UserWarning, match="column '(tags|event)'.*convert-string"):
+        assert not batchsig.dask.verify(frame, EventVerifier()).compute(scheduler="sync").any()
 
 
 def test_kept_fields(verify):

@@ -353,6 +353,16 @@ def test_a_dictionary_is_weighed_by_what_it_expands_to(tmp_path, stored, nested)
     assert max(sizes) << 18 <= 2 * CHUNK_BYTES
 
 
+def test_values_that_repeat_the_last_at_no_cost_are_read_a_few_at_a_time(tmp_path):
+    column = pa.chunked_array([[b"0"], *[pa.array([bytes(1 << 18)])] * 300])
+    coding = {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY"}
+    pq.write_table(pa.table({"key": column}), path := str(tmp_path / "a"), **coding)
+    fields = [Selector(SIGNATURE.roles[0], "key")]
+    (split,) = parquet_reader.plan(path, fields, Skipped(SIGNATURE, Counter(), print))
+    sizes = [len(chunk.columns[0]) for chunk in parquet_reader.read(split, fields)]
+    assert (sum(sizes), max(sizes) << 18 <= 2 * CHUNK_BYTES) == (301, True)
+
+
 @pytest.mark.parametrize(
     ("make", "status", "words"),
     [

@@ -110,7 +110,7 @@ def _by_scheme(names: list[str], options: dict[str, Any]) -> dict[str, BatchVeri
 
 
 def _tokens(flags: _Flags) -> Judge:
-    options = flags.take("issuer", "leeway", "require", "threads")
+    options = flags.take("issuer", "leeway", "require", "typ", "allow_padding", *_RESOURCES)
     options |= {"algorithms": flags.required("algorithms"), "audience": flags.pop("audience", None)}
     with _blaming("key", path := flags.required("key")):
         keys = _read_key(path, None)

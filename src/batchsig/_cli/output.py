@@ -85,13 +85,17 @@ def _plain(value: object) -> str:
 _to_json = json.JSONEncoder(default=_plain).encode
 
 
+def _exact_float(text: str) -> float:
+    if repr(number := float(text)) != text:
+        raise ValueError(text)
+    return number
+
+
 def _kept(cell: object) -> object:
     """A field as the input has it, or as its text where JSON would change it."""
     if type(cell) is JsonText:
         with suppress(ValueError, RecursionError):
-            value = json.loads(cell)
-            json.dumps(value, allow_nan=False)
-            return value
+            return json.loads(cell, parse_float=_exact_float, parse_constant=_exact_float)
     if isinstance(cell, float) and not math.isfinite(cell):
         return str(cell)
     return None if isinstance(cell, Problem) else cell

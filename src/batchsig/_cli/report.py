@@ -10,7 +10,12 @@ from batchsig._cli.terminal import printable
 from batchsig._rows.judge import Findings
 from batchsig._rows.table import Problem
 
-_SKIPPED = {"lines": "line", "files": "file", "unsigned": "unsigned transaction"}
+_SKIPPED = {
+    "lines": "line",
+    "files": "file",
+    "lists": "empty list",
+    "unsigned": "unsigned transaction",
+}
 
 
 class Step(NamedTuple):

@@ -42,14 +42,14 @@ class Inputs:
             name = "standard input" if source == "-" else source
             label = name if len(self.sources) > 1 else None
             skipped = Skipped(self.judge.kind, counts, partial(_remark, label))
-            rows = 0
+            rows, empty_lists = 0, counts["lists"]
             try:
                 for step in _of_the_kind(self._steps(source, skipped), self.judge.kind.noun):
                     done = step.fraction and (i + step.fraction) / len(self.sources)
                     placed = step if step.file else step._replace(file=label, file_start=rows)
                     yield placed._replace(fraction=done)
                     rows += step.findings.rows
-                if not rows:
+                if not rows and counts["lists"] == empty_lists:  # A block may well be empty.
                     raise InputError("no rows")
             except (InputError, ModuleNotFoundError) as error:
                 raise InputError(Wording(f"{name}: ", error.args[0])) from None

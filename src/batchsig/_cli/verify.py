@@ -78,11 +78,11 @@ def _moment(text: str) -> float:
 @click.option("--issuer", multiple=True, help="jwt: an `iss` to accept. x509: a file of issuers.")
 @click.option("--leeway", type=float, metavar="SECONDS", help="jwt: for clocks that differ.")
 @click.option("--require", type=split_list, metavar="LIST", help="jwt: claims. [default: exp]")
+@click.option("--typ", multiple=True, help="jwt: a `typ` to accept in the header.")
+@click.option("--allow-padding", is_flag=True, default=None, help="jwt: admit parts that end in =.")
 @click.option("--now", type=_moment, metavar="TIME", help="jwt: judge as at this time.")
 @click.option("--chain-id", type=_chain, metavar="ID", help="ethereum: a number, or any.")
-@click.option(
-    "--skip-unsigned", is_flag=True, default=None, help="ethereum: deposits and the like."
-)
+@click.option("--skip-unsigned", is_flag=True, default=None, help="ethereum: such as deposits.")
 @click.option("--issuer-field", metavar="NAME", help="x509: [default: issuer]")
 @click.option("--hash", help="ECDSA: a hashlib name, keccak256, sha256d or prehashed.")
 @click.option("--signature-format", help="ECDSA: der, raw, recoverable, point or ethereum.")
@@ -152,7 +152,7 @@ def _run(steps: Iterator[Step], report: Report, output: Output | None) -> str | 
                 report.add(step)
                 show(step.fraction, f"{report.rows:,} rows, {report.invalid:,} invalid")
         if not report.rows:
-            raise InputError("no rows but unsigned ones")
+            raise InputError("no rows but unsigned ones" if report.read else "no rows")
         if output:
             output.finish()
     except (InputError, Failure) as error:

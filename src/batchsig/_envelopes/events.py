@@ -40,6 +40,8 @@ class Event(TypedDict):
     sig: str
 
 
+MEMBERS = tuple(Event.__annotations__)
+
 _decode_typed = msgspec.json.Decoder(Event | list[str | Event]).decode
 _encode = msgspec.json.Encoder().encode
 _FIELDS, _DEPTH = len(Event.__annotations__), 4

@@ -143,6 +143,7 @@ TYPES = {
     b"\4": Record(*_DYNAMIC_FEE, "authorizationList", *_SIGNATURE),
 }
 _PREFIXES = {hex(int.from_bytes(prefix)): prefix for prefix in TYPES}
+MEMBERS = {"type", "data", "yParity", "hash", "from"}.union(*(t.names for t in TYPES.values()))
 
 
 def encode_object(members: _Members) -> Given:

@@ -32,8 +32,8 @@ def can_hold(type_: Any, *, objects: bool) -> bool:
     return _family(type_) in ("binary", "string", "null", *("struct", "map") * objects)
 
 
-def longest_entry(array: Any) -> int:
-    """The most bytes in an entry of the dictionary within an array of one leaf."""
+def longest_value(array: Any) -> int:
+    """The most bytes in a value of the dictionary within an array of one leaf."""
     while pa.types.is_nested(array.type):
         array = array.field(0) if pa.types.is_struct(array.type) else array.values
     if not pa.types.is_dictionary(array.type):  # A decimal, or an extension type.

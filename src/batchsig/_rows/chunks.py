@@ -6,7 +6,7 @@ from itertools import islice
 from types import NoneType
 from typing import Any
 
-from batchsig._inputs.encodings import Decoding, decode_columns
+from batchsig._inputs.encodings import decode_column
 from batchsig._rows.table import KEPT, InputError, JsonText, Problem, Row, Selector
 from batchsig._wording import Option, Wording
 
@@ -50,13 +50,13 @@ class Chunk:
         if field.encoding is None:
             return cells
         own = role.name if role.own_encoding else None
-        (values,), causes = decode_columns([cells], [Decoding(field.encoding, role.verbatim, own)])
+        values, causes = decode_column(cells, field.encoding, role.verbatim, own)
         remedy = Wording("; if the file is not UTF-8, pass ", Option("charset"))
-        for i, (_, cause) in causes.items():
+        for i, cause in causes.items():
             reason = Wording(cause, remedy if field.encoding == "text" else "")
             self.problems.setdefault(start + i, Problem(reason, field.name))
         if field.encoding.startswith("base64"):
-            self._note_hex(role.name, own, cells, start)
+            self._hint_at_hex(role.name, own, cells, start)
         return values
 
     def _admit(self, field: Selector, cell: object, row: int) -> object:
@@ -75,7 +75,7 @@ class Chunk:
         self.problems.setdefault(row, Problem(f"{what}, not a string", field.name))
         return None
 
-    def _note_hex(self, name: str, own: str | None, cells: list[Any], start: int) -> None:
+    def _hint_at_hex(self, name: str, own: str | None, cells: list[Any], start: int) -> None:
         """Hex passes for base64 too, and then the verifier sees only bytes that make no sense."""
         remedy = Option("encoding", "hex", own)
         for i, cell in enumerate(cells, start):

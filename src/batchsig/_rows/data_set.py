@@ -13,7 +13,7 @@ _SUFFIXES = (".parquet", ".parq", ".pq")
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
-class Member(NamedTuple):
+class Entry(NamedTuple):
     """A file in the data set's directory."""
 
     path: str
@@ -44,15 +44,15 @@ class Member(NamedTuple):
         return not (self.hidden or self.repeat) and self.name.suffix.lower() in ("", *_SUFFIXES)
 
 
-def members(filesystem: Any, root: str) -> list[Member]:
+def entries(filesystem: Any, root: str) -> list[Entry]:
     """Everything below `root` but its directories, with part 2 before part 10."""
     if isinstance(filesystem, pyarrow.fs.LocalFileSystem):  # Its listing drops broken links.
         found = [(path.as_posix(), path.is_file(), path.is_dir()) for path in _walk(Path(root))]
     else:
-        entries = filesystem.get_file_info(pyarrow.fs.FileSelector(root, recursive=True))
-        found = [(each.path, True, False) for each in entries if each.is_file]
+        listed = filesystem.get_file_info(pyarrow.fs.FileSelector(root, recursive=True))
+        found = [(each.path, True, False) for each in listed if each.is_file]
     found.sort(key=lambda each: re.sub(r"\d+", lambda run: run[0].zfill(20), each[0]))
-    return [Member(path, PurePosixPath(path).relative_to(root), *facts) for path, *facts in found]
+    return [Entry(path, PurePosixPath(path).relative_to(root), *facts) for path, *facts in found]
 
 
 def _walk(root: Path) -> Iterator[Path]:

@@ -10,7 +10,7 @@ from operator import itemgetter
 
 from batchsig._rows import flat
 from batchsig._rows.header import SHORTEST_DATA, Header, is_row, set_titles_aside
-from batchsig._rows.names import is_flat, locate_columns
+from batchsig._rows.names import locate_columns
 from batchsig._rows.skipping import Skipped
 from batchsig._rows.streams import MAX_TEXT, Line
 from batchsig._rows.table import KEPT, InputError, Problem, Row, Selector
@@ -30,12 +30,11 @@ def read(
 ) -> Iterator[Row]:
     """Yield the rows below the header, numbered as by pandas."""
     kind, names, width = skipped.kind, header.names, len(header.names)
-    positions, kept = locate_columns(kind, fields, names), sum(f.role == KEPT for f in fields)
-    verified = positions[: len(positions) - kept]
-    members = verified if is_flat(kind, fields[0], names) else []
-    verified = [names.index(name) for name in kind.signature_members] if members else verified
+    members, positions = locate_columns(kind, fields, names)
+    verified = [members[name] for name in kind.signature_members if members]
+    verified = verified or [i for i, f in zip(positions, fields, strict=True) if f.role != KEPT]
     set_titles_aside(titles, header, verified, skipped)
-    last, widest, positions = max(positions), 0, positions[len(members) :]
+    last, widest = max([*members.values(), *positions]), 0
     empty = array("Q")  # The lines of delimiters since the last row. Spreadsheets end with such.
     for number, size, cells in _Records(lines, header, verified):
         row: list[object]
@@ -60,7 +59,7 @@ def read(
                 cells += [Problem(reason, name) for name in names[len(cells) :]]  # type: ignore[misc]
             row = [cells[i] for i in positions]
             if members:
-                texts = ((names[i], cells[i]) for i in members if type(cells[i]) is str)
+                texts = ((name, cells[i]) for name, i in members.items() if type(cells[i]) is str)
                 row.insert(0, {name: flat.typed(kind, name, text) for name, text in texts})
         if empty:
             yield from ((line, 0, [None] * len(fields)) for line in empty)

@@ -1,5 +1,6 @@
 """Makes an envelope of a row whose columns are its members."""
 
+import ast
 import json
 import re
 from collections.abc import Iterable
@@ -9,6 +10,8 @@ from typing import Any
 from batchsig._kinds import Kind
 
 _NUMBER = re.compile(r"[0-9]{1,78}(\.0)?")  # Up to 2^256. pandas writes 1.0 in a column with nulls.
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
+_PYTHON_STRING = re.compile(r"""(['"])(?:(?!\1)[^\\]|\\[\\'nrtxuU])*+\1?""")
 
 
 def typed(kind: Kind, name: str, text: str | None) -> object:
@@ -20,10 +23,15 @@ def typed(kind: Kind, name: str, text: str | None) -> object:
     if number := _NUMBER.fullmatch(text):
         return float(text) if number[1] else int(text)
     if text[0] == "[":
-        as_json = text if '"' in text or "\\" in text else text.replace("'", '"')  # As by pandas.
-        with suppress(ValueError, RecursionError):
+        with suppress(ValueError, RecursionError, SyntaxError):
+            is_python = "'" in _JSON_STRING.sub("", text)  # As pandas writes a list.
+            as_json = _PYTHON_STRING.sub(_requote, text) if is_python else text
             return json.loads(as_json, object_pairs_hook=members)
     return text
+
+
+def _requote(string: re.Match[str]) -> str:
+    return json.dumps(ast.literal_eval(string[0]))
 
 
 def members(pairs: Iterable[tuple[Any, Any]]) -> object:

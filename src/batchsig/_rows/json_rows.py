@@ -13,8 +13,8 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from batchsig._kinds import Kind
 from batchsig._rows.names import locate
+from batchsig._rows.skipping import Skipped
 from batchsig._rows.streams import Line
 from batchsig._rows.table import InputError, JsonText, Problem, Row, Selector
 from batchsig._wording import Option, Wording
@@ -98,8 +98,8 @@ def _quick_reader(names: Sequence[str]) -> Callable[[str], Sequence[str] | None]
 class Reader:
     """Takes the fields from each JSON value. One that is an object or an array stays text."""
 
-    def __init__(self, kind: Kind, fields: Sequence[Selector], each: str | None) -> None:
-        self._kind, self._fields, self._each = kind, fields, each
+    def __init__(self, fields: Sequence[Selector], each: str | None, skipped: Skipped) -> None:
+        self._fields, self._each, self._skipped = fields, each, skipped
         self._depth = max(field.name.count(".") for field in fields)
         self._structured = [i for i, field in enumerate(fields) if field.role.structured]
         self._locate = lru_cache(maxsize=16)(self._locate_among)
@@ -108,12 +108,14 @@ class Reader:
         """Yield a row for each value of a series, or for each element of one that is an array."""
         try:
             for value in _series(text, 0, len(text)):
-                is_list = value[1][0] == "[" and not self._is_wrapped(value[1])
+                is_list = value[1][0] == "[" and not self._skipped.kind.is_wrapped(value[1])
                 for row in _elements(value[1]) if is_list else [value]:
                     for each in _elements(self._list_in(row[1], line)) if self._each else [row]:
                         yield line, len(each[1]), self._cells(*each)
         except json.JSONDecodeError as error:
-            raise InputError(f"line {line or error.lineno}: {_cause(error)}") from None
+            remedy = () if line else ("; if each line is a row, pass ", Option("format", "jsonl"))
+            cause = f"line {line or error.lineno}: {_cause(error)}"
+            raise InputError(Wording(cause, *remedy)) from None
 
     def lines(self, lines: Iterable[Line]) -> Iterator[Row]:
         """Yield a row for each line that is not blank. No line bears on another."""
@@ -144,9 +146,6 @@ class Reader:
             return [Problem(_cause(error))] * len(self._fields)
         return self._cells(value, line)
 
-    def _is_wrapped(self, text: str) -> bool:
-        return bool(self._kind.wrapper and self._kind.wrapper.match(text))
-
     def _list_in(self, text: str, line: int | None) -> str:
         for step in str(self._each).split("."):
             found = [member for name, member in _members(text) if name == step]
@@ -157,6 +156,7 @@ class Reader:
             cause = "has it twice" if text == "twice" else "has no list there"
             where = f"line {line}" if line else "a value"
             raise InputError(Wording(Option("each", self._each), f": {where} {cause}"))
+        self._skipped.counts["lists"] += not _VALUE_START.search(text, 1, len(text) - 1)
         return text
 
     def _cells(self, value: Any, text: str) -> Sequence[object]:
@@ -169,7 +169,7 @@ class Reader:
     def _kept(self, text: str, value: Any = None) -> Sequence[object]:
         """The other fields of a row that is itself the item."""
         try:
-            if self._is_wrapped(text):
+            if self._skipped.kind.is_wrapped(text):
                 *_, (value, text) = _elements(text)
             return self._pick(value or _parse(text, 0)[0], text)[1:]
         except ValueError:

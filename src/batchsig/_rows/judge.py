@@ -59,25 +59,26 @@ class Judge:
         result = self.verify(**columns)
         if len(result) != len(chunk.columns[0]):
             raise RuntimeError("the verdicts do not fit the rows")
-        for field, column in zip(
-            self.fields, columns.values() if self.kind.pem else (), strict=False
-        ):
-            for i, cell in enumerate(read_cells(column)):
-                if result[i] and could_hold_item(text_beside(cell), self.kind):
-                    cause = f"the text beside its PEM could hold {self.kind.noun} too"
-                    chunk.problems[i] = Problem(cause, field.name)
+        if self.kind.pem:
+            self._check_beside_pem(chunk, result)
         valid, values = list(result), result.values if self.keep_values else None
-        invalid = [
-            self._explain(chunk, result, i) for i in sorted({*result.invalid, *chunk.problems})
-        ]
+        bad = sorted({*result.invalid, *chunk.problems})
+        invalid = [self._explain(chunk, result, i) for i in bad]
         for i in chunk.problems:
             valid[i] = False
             if values:
                 values[i] = None
-        known = any(valid) or any(finding.excused for finding in invalid)
+        known = any(valid) or all(finding.excused for finding in invalid)
         remedy = None if known else misfit(self.kind, chunk)
         remedy = remedy and spell(remedy, self.spelling)
         return Findings(valid, invalid, values, chunk.columns[len(columns) :], remedy)
+
+    def _check_beside_pem(self, chunk: Chunk, result: BatchResult) -> None:
+        cause = f"the text beside its PEM could hold {self.kind.noun} too"
+        for field, column in zip(self.fields, chunk.columns, strict=True):
+            for i, cell in enumerate(read_cells(column) if field.role != KEPT else ()):
+                if result[i] and could_hold_item(text_beside(cell), self.kind):
+                    chunk.problems[i] = Problem(cause, field.name)
 
     def _explain(self, chunk: Chunk, result: BatchResult, i: int) -> Finding:
         reason = None

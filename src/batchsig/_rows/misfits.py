@@ -9,6 +9,8 @@ from batchsig._rows.chunks import Chunk
 from batchsig._verdicts.reasons import ReasonCode
 from batchsig._wording import Option, Wording
 
+_SEARCHED = 4096  # Characters at the start of a row.
+
 
 def misfit(kind: Kind, chunk: Chunk) -> str | None:
     """None if any row is meant as an item. Otherwise the option that finds some, if any does."""
@@ -35,7 +37,7 @@ def _is_item(kind: Kind, value: object) -> bool:
     value = value[-1] if kind.wrapper and isinstance(value, list) and value else value
     if isinstance(value, dict) and kind.signature_members:
         return all(value.get(name) not in (None, "") for name in kind.signature_members)
-    return isinstance(value, str) and kind.shape.search(value) is not None
+    return isinstance(value, str) and kind.shape.search(value, 0, _SEARCHED) is not None
 
 
 def _look_within(kind: Kind, value: object, path: list[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from batchsig._kinds import Kind
 from batchsig._rows.table import InputError, Problem, Selector
-from batchsig._verdicts.envelopes import REPEATED_MEMBER
+from batchsig._verdicts.reasons import ReasonCode
 from batchsig._wording import Option, Wording
 
 
@@ -25,9 +25,7 @@ def locate(field: Selector, names: Sequence[str]) -> int | Problem:
         return Problem(absent, field.name)
     path = f"{names[found[0]]}."
     if any(names.count(name) > 1 for name in set(names) if path.startswith(f"{name}.")):
-        return Problem(
-            "repeated, so readers may differ on it", field.name, REPEATED_MEMBER.code.value
-        )
+        return Problem("repeated, so unclear", field.name, ReasonCode.REPEATED_MEMBER.value)
     if len(found) > 1:
         twins = _listing([names[i] for i in found])
         return Problem(f"could be any of {twins}; rename one", field.name)
@@ -36,22 +34,30 @@ def locate(field: Selector, names: Sequence[str]) -> int | Problem:
 
 def is_flat(kind: Kind, field: Selector, names: Sequence[str]) -> bool:
     """Whether a table's columns are the members of this envelope."""
-    members = set(kind.signature_members) if field.bare else None
-    return bool(members and members.issubset(names) and not matches(field, names))
+    members = set(map(_loose, kind.signature_members if field.bare else ()))
+    return bool(members and members.issubset(map(_loose, names)) and not matches(field, names))
 
 
-def locate_columns(kind: Kind, fields: Sequence[Selector], names: Sequence[str]) -> list[int]:
-    """`locate` for a header, without which no row can be read. A flat table needs every column."""
-    flat = is_flat(kind, fields[0], names)
-    members = [fields[0]._replace(name=name) for name in names if name] if flat else []
+def locate_columns(
+    kind: Kind, fields: Sequence[Selector], names: Sequence[str]
+) -> tuple[dict[str, int], list[int]]:
+    """The positions of the envelope's members, if the table is flat, and of the other fields."""
+    members: dict[str, int] = {}
+    if flat := is_flat(kind, fields[0], names):
+        known = {_loose(name): name for name in kind.member_names()}
+        for i, name in enumerate(map(known.get, map(_loose, names))):
+            if name and members.setdefault(name, i) != i:
+                raise InputError(f"column {name}: repeated, perhaps in another spelling")
+        for name in set(kind.nullable_members) - set(members):
+            raise InputError(f"column {name}: not among {_listing(names)}; rename or add it")
     positions = []
-    for field in [*members, *fields[flat:]]:
+    for field in fields[flat:]:
         if isinstance(found := locate(field, names), Problem):
-            lacking = [name for name in kind.signature_members if name not in names and field.bare]
-            more = f", or export the signature too: {', '.join(lacking)}" if lacking else ""
+            lacking = ", ".join(n for n in kind.signature_members if field.bare and n not in names)
+            more = lacking and f", or export the signature too: {lacking}"
             raise InputError(Wording(f"column {found.field}: ", found.reason, more))
         positions.append(found)
-    return positions
+    return members, positions
 
 
 def _loose(name: str) -> str:

@@ -21,13 +21,14 @@ from batchsig._wording import Wording
 
 _SPLIT_ROWS = 1 << 16  # A split ends with the first row group that brings it to this size.
 _NAMES_SHOWN = 10
+_DELTA_ROWS = 64  # Read at a time, where nothing tells their size.
 # How the structures that writers put before the footer start, in Thrift; or padding.
 _INDEX_STARTS = b"\x15\x16\x18\x19\x26\0"
 
 
 class _Location(NamedTuple):
     path: tuple[str, ...]  # Through the structs that hold it. Empty for a partition's column,
-    value: object = None  # which has this value in every row.
+    value: Any = None  # which has this value in every row.
 
 
 class Split(NamedTuple):
@@ -54,23 +55,21 @@ def plan(location: str, fields: Sequence[Selector], skipped: Skipped) -> list[Sp
             raise InputError("No such file or directory")
         if kind != pyarrow.fs.FileType.Directory:
             return list(_splits(filesystem, root, skipped.kind, fields, {}))
-        members = data_set.members(filesystem, root)
+        entries = data_set.entries(filesystem, root)
     splits: list[Split] = []
     left_out = []
-    for member in members:
-        with _errors_as_input(member.path):
-            found = _member_splits(filesystem, member, fields, skipped)
+    for entry in entries:
+        with _errors_as_input(entry.path):
+            found = _entry_splits(filesystem, entry, fields, skipped)
         splits += found or []
         if found is None:
-            left_out.append(member)
+            left_out.append(entry)
     if left_out:
-        left_out.sort(key=lambda member: member.name.suffix == ".crc")  # Those of interest first.
-        shown = [str(member.name) for member in left_out[:_NAMES_SHOWN]]
-        more = ", ..." * (len(left_out) > _NAMES_SHOWN)
+        left_out.sort(key=lambda entry: entry.name.suffix == ".crc")  # Those of interest first.
+        shown = [str(entry.name) for entry in left_out[:_NAMES_SHOWN]]
+        listing = ", ".join(shown + ["..."] * (len(left_out) > _NAMES_SHOWN))
         skipped.counts["files"] += len(left_out)
-        skipped.remark(
-            f"files left out of the data set: {len(left_out)} ({', '.join(shown)}{more})"
-        )
+        skipped.remark(f"files left out of the data set: {len(left_out)} ({listing})")
     return splits
 
 
@@ -83,9 +82,8 @@ def read(split: Split, fields: Sequence[Selector]) -> Iterator[Chunk]:
         array = table[column.path[0]]
         for name in column.path[1:]:  # Unlike `field`, `flatten` keeps a null struct's nulls.
             array = array.flatten()[array.type.get_field_index(name)]
-        array = (
-            array.cast(array.type.storage_type) if hasattr(array.type, "storage_type") else array
-        )
+        if hasattr(array.type, "storage_type"):  # As JSON and UUID have.
+            array = array.cast(array.type.storage_type)
         return array if whole and arrow.is_binary(array.type) else arrow.to_list(array)
 
     with _errors_as_input(split.path), split.filesystem.open_input_file(split.path) as source:
@@ -115,13 +113,13 @@ def _tables(source: Any, split: Split) -> Iterator[Any]:
     stored = sorted({".".join(c.path) for c in (*split.members.values(), *split.columns) if c.path})
     widest = max(_row_bytes(source, file.metadata, i, stored) for i in split.row_groups)
     most = min(CHUNK_ROWS, CHUNK_BYTES // widest)
+    # A dictionary array is small until it is used. The first row shows what other codings hide.
+    least = widest * any("dictionary<" in str(column.type) for column in file.schema_arrow)
     held, rows, size = [], 0, 0
     for batch in file.iter_batches(1, split.row_groups, stored, use_threads=False):
-        # A dictionary array is small until it is used. The first row shows what other codings hide.
-        weight = widest * len(batch) if "dictionary<" in str(batch.schema.types) else batch.nbytes
-        file.reader.set_batch_size(
-            step := max(1, min(most, CHUNK_BYTES * len(batch) // (weight + 1)))
-        )
+        weight = max(batch.nbytes, least * len(batch))
+        step = max(1, min(most, CHUNK_BYTES * len(batch) // (weight + 1)))
+        file.reader.set_batch_size(step)
         held.append(batch)
         rows, size = rows + len(batch), size + weight
         if rows + step > CHUNK_ROWS or size + weight > CHUNK_BYTES:
@@ -132,46 +130,48 @@ def _tables(source: Any, split: Split) -> Iterator[Any]:
 
 
 def _row_bytes(source: Any, metadata: Any, number: int, stored: Sequence[str]) -> int:
-    """The size of a row of this group, if it has each dictionary's longest entry throughout."""
+    """The size of a row of this group, if it has each dictionary's longest value throughout."""
     group, size = metadata.row_group(number), 0
     for i, column in enumerate(map(group.column, range(group.num_columns))):
         if f"{column.path_in_schema}.".startswith(tuple(f"{name}." for name in stored)):
             listed = column.has_dictionary_page and column.physical_type == "BYTE_ARRAY"
-            longest = _longest_entry(source, metadata, number, i) if listed else 0
+            longest = _longest_value(source, metadata, number, i) if listed else 0
+            if "DELTA_BYTE_ARRAY" in column.encodings:  # A value may repeat the last at no cost.
+                longest += min(column.total_uncompressed_size, CHUNK_BYTES // _DELTA_ROWS)
             size += column.total_uncompressed_size + (longest + 8) * column.num_values
     return int(size // max(group.num_rows, 1)) + 1
 
 
-def _longest_entry(source: Any, metadata: Any, group: int, column: int) -> int:
+def _longest_value(source: Any, metadata: Any, group: int, column: int) -> int:
     """The whole dictionary comes with the first value that is not null."""
     reader = pq.ParquetFile(
         source, metadata=metadata, read_dictionary=[column], buffer_size=1 << 16, pre_buffer=False
     ).reader
     for i, batch in enumerate(reader.iter_batches(1, [group], [column], use_threads=False)):
-        if longest := arrow.longest_entry(batch[0]):
+        if longest := arrow.longest_value(batch[0]):
             return longest
         reader.set_batch_size(2 << min(i, 13))
     return 0
 
 
-def _member_splits(
-    filesystem: Any, member: data_set.Member, fields: Sequence[Selector], skipped: Skipped
+def _entry_splits(
+    filesystem: Any, entry: data_set.Entry, fields: Sequence[Selector], skipped: Skipped
 ) -> list[Split] | None:
     """None for a file that holds none of the data set's rows."""
-    if not member.regular and member.must_hold_rows:
+    if not entry.regular and entry.must_hold_rows:
         raise InputError("it is a broken link, a pipe or a device")
-    if not (member.regular and member.may_hold_rows):
+    if not (entry.regular and entry.may_hold_rows):
         return None
-    with filesystem.open_input_file(member.path) as file:
+    with filesystem.open_input_file(entry.path) as file:
         is_parquet = file.read(4) == PARQUET_MAGIC
-        if not (is_parquet or member.must_hold_rows or member.hidden):
+        if not (is_parquet or entry.must_hold_rows or entry.hidden):
             text = file.read_at(min(file.size(), MAX_TEXT), 0).decode(errors="replace")
             skipped.check(text, "it is not Parquet, but", "move it, or put _ before its name")
             return None
     try:
-        return list(_splits(filesystem, member.path, skipped.kind, fields, member.partitions))
+        return list(_splits(filesystem, entry.path, skipped.kind, fields, entry.partitions))
     except (pa.ArrowInvalid, InputError):
-        if member.hidden:
+        if entry.hidden:
             return None
         raise
 
@@ -185,11 +185,8 @@ def _splits(
 ) -> Iterator[Split]:
     with filesystem.open_input_file(path) as source:
         file = pq.ParquetFile(source)
-        metadata, (members, columns) = (
-            file.metadata,
-            _locate(file.schema_arrow, kind, fields, partitions),
-        )
-        _check_footer(source, metadata)
+        members, columns = _locate(file.schema_arrow, kind, fields, partitions)
+        _check_footer(source, metadata := file.metadata)
     groups: list[int] = []
     start = rows = 0
     for group in range(metadata.num_row_groups):
@@ -205,43 +202,28 @@ def _check_footer(source: Any, metadata: Any) -> None:
     end = len(PARQUET_MAGIC)
     for i in range(metadata.num_columns if metadata.num_row_groups else 0):
         column = metadata.row_group(metadata.num_row_groups - 1).column(i)
-        end = max(
-            end,
-            (column.dictionary_page_offset or column.data_page_offset)
-            + column.total_compressed_size,
-        )
+        start = column.dictionary_page_offset or column.data_page_offset
+        end = max(end, start + column.total_compressed_size)
     gap = source.size() - 8 - metadata.serialized_size - end
-    if gap >= 64:
-        front = (
-            source.read_at(min(gap + 4 - at, MAX_TEXT + 8), at) for at in range(0, gap, MAX_TEXT)
-        )
-        if source.read_at(1, end) not in _INDEX_STARTS or any(
-            PARQUET_MAGIC * 2 in each for each in front
-        ):
-            raise InputError(
-                f"its footer does not account for {gap:,} bytes; Parquet files cannot be joined"
-            )
+    front = (source.read_at(min(gap + 4 - at, MAX_TEXT + 8), at) for at in range(0, gap, MAX_TEXT))
+    has_seam = (PARQUET_MAGIC * 2 in block for block in front)
+    if gap >= 64 and (source.read_at(1, end) not in _INDEX_STARTS or any(has_seam)):
+        raise InputError(f"{gap:,} bytes are not in its footer; Parquet files cannot be joined")
 
 
 def _locate(
     schema: Any, kind: Kind, fields: Sequence[Selector], partitions: Mapping[str, str | None]
 ) -> tuple[dict[str, _Location], list[_Location]]:
     offered = [(".".join(path), _Location(path), type_) for path, type_ in arrow.paths(schema)]
-    offered += [
-        (k, _Location((), v), pa.string()) for k, v in partitions.items() if k not in schema.names
-    ]
-    titles = [name for name, _, _ in offered]
-    chosen = [offered[i] for i in names.locate_columns(kind, fields, titles)]
-    others = fields[names.is_flat(kind, fields[0], titles) :]
-    members, chosen = chosen[: len(chosen) - len(others)], chosen[len(chosen) - len(others) :]
-    for field, (name, _, type_) in zip(others, chosen, strict=True):
+    implied = [name for name in partitions if name not in schema.names]
+    offered += [(name, _Location((), partitions[name]), pa.string()) for name in implied]
+    members, positions = names.locate_columns(kind, fields, [name for name, _, _ in offered])
+    chosen = [offered[i] for i in positions]
+    for field, (name, _, type_) in zip(fields[bool(members) :], chosen, strict=True):
         if field.role != KEPT and not arrow.can_hold(type_, objects=field.role.structured):
             raise InputError(f"column {name}: it holds {type_}, not binary or text")
-    flat = {
-        name: at if at.path else _Location((), typed(kind, name, partitions[name]))
-        for name, at, _ in members
-        if len(at.path) < 2
-    }
+    flat = {name: offered[i][1] for name, i in members.items()}
+    flat |= {k: _Location((), typed(kind, k, at.value)) for k, at in flat.items() if not at.path}
     return flat, [at for _, at, _ in chosen]
 
 

@@ -42,7 +42,7 @@ def could_hold_item(text: str, kind: Kind) -> bool:
 
 class Skipped(NamedTuple):
     kind: Kind
-    counts: Counter[str]  # Of "lines" and "files".
+    counts: Counter[str]  # Of "lines", "files" and empty "lists".
     remark: Callable[[str], None]  # Tells the user.
 
     def check(self, text: str, what: str, remedy: str = "remove it") -> None:

@@ -43,7 +43,7 @@ def read(
         return
     with streams.as_text(stream, syntax.charset) as text:
         start = stream.peek().decode(text.encoding, "ignore").lstrip()
-        if not form and (start.startswith("{") or (kind.wrapper and kind.wrapper.match(start))):
+        if not form and (start.startswith("{") or kind.is_wrapped(start)):
             form = "json" if _INDENTED.match(start) else "jsonl"
         elif not form and _ARRAY.match(start):
             form = "json"
@@ -53,7 +53,7 @@ def read(
             if form != "json":
                 rows = _by_lines(streams.lines(text), form, fields, syntax, skipped)
             elif len(whole := text.read(MAX_TEXT + 1)) <= MAX_TEXT:
-                rows = json_rows.Reader(kind, fields, syntax.each).document(whole)
+                rows = json_rows.Reader(fields, syntax.each, skipped).document(whole)
             else:
                 cause = f"a JSON array or indented JSON is read up to {MAX_TEXT >> 20} MiB"
                 raise InputError(f"{cause}; make JSON Lines of it, as with jq -c '.[]'")
@@ -110,12 +110,12 @@ def _by_lines(
     lines = chain(iter(head), lines)  # It lets go of the head once past it.
     if form == "pem":
         return pem.read(lines, skipped)
-    return json_rows.Reader(kind, fields, syntax.each).lines(lines)
+    return json_rows.Reader(fields, syntax.each, skipped).lines(lines)
 
 
 def _shown_by(line: str, kind: Kind, first: Selector) -> str | None:
     """The format in which this line is the first row, if that is plain."""
-    if re.match(r'\{\s*"', line) or (kind.wrapper and kind.wrapper.match(line)):
+    if re.match(r'\{\s*"', line) or kind.is_wrapped(line):
         return "jsonl"
     if kind.pem and line.startswith("-----BEGIN"):
         return "pem"
