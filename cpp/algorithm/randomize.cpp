@@ -9,9 +9,13 @@ Randomized randomize(const Batch& batch, std::span<const u32> which) {
   const Field& scalars = batch.curve.scalars();
   Randomized out;
   out.key = gather(batch.claims.key, which);
-  out.z = method.randomizer == Randomizer::kNone
-              ? Ints(which.size(), 1)
-              : random_scalars(which.size(), method.randomizer_bits, scalars.modulus);
+  if (method.randomizer == Randomizer::kNone) {
+    out.z = Ints(which.size(), 1);
+    out.u = gather(batch.claims.u, which);
+    out.v = gather(batch.claims.v, which);
+    return out;
+  }
+  out.z = random_scalars(which.size(), method.randomizer_bits, scalars.modulus);
   out.u.reserve(which.size());
   out.v.reserve(which.size());
   for_each_part(which, kTile, [&](std::span<const u32> part) {

@@ -14,8 +14,10 @@ Refs sum_groups(const Curve& curve, size_t group_count, const Members& members, 
     return sums;
   }
 
-  // Few points make short pieces, so that there are enough of them to share inversions.
-  const auto longest = static_cast<u32>(std::clamp<size_t>(points.size() / 256, 4, 64));
+  // Few points make short pieces, so that there are enough of them to share inversions. A
+  // handful on one lane share none, and stay whole to spare a second plan.
+  const size_t least = curve.costs.lanes == 1 && points.size() <= 16 ? 16 : 4;
+  const auto longest = static_cast<u32>(std::clamp<size_t>(points.size() / 256, least, 64));
   std::vector<u32> at_least(longest + 2);  // How many pieces have at least this length.
   for (const u32 size : sizes) {
     at_least[longest] += size / longest;
