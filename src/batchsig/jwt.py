@@ -12,7 +12,7 @@ from batchsig._envelopes.reading import read_object
 from batchsig._envelopes.token_claims import ANY, AnyAudience, ClaimRules, Claims
 from batchsig._envelopes.token_judge import Issuer, Issuers, TokenJudge
 from batchsig._envelopes.token_keys import KeySet, Signer
-from batchsig._envelopes.token_remote_keys import RemoteKeys
+from batchsig._envelopes.token_remote_keys import RemoteKeys, finder_of
 from batchsig._envelopes.tokens import media_type
 from batchsig._inputs.buffers import BytesLike
 from batchsig._inputs.cells import read_cell
@@ -62,6 +62,7 @@ class TokenVerifier(EnvelopeVerifier):
     """
 
     _ITEM = JWT.item
+    _FEWEST = 32  # Keys recur, so a batch saves little on each token, and must first be set up.
 
     def __init__(
         self,
@@ -156,7 +157,7 @@ class TokenVerifier(EnvelopeVerifier):
             audience, options["issuer"], options["leeway"], options["require"], values
         )
         if isinstance(keys, RemoteKeys):
-            return (keys._find, rules), keys
+            return (finder_of(keys), rules), keys
         key_set = KeySet(keys, options["algorithms"])
         return (key_set.find, rules), key_set.source
 

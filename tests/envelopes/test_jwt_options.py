@@ -16,8 +16,8 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 from support.envelopes import CLAIMS, base64url, jwk, private_key, token
 
-from batchsig import BatchVerifier, InvalidSignature
-from batchsig._envelopes import token_claims, token_keys
+from batchsig import InvalidSignature
+from batchsig._envelopes import token_claims, token_judge, token_keys
 from batchsig._verifiers import chunks
 from batchsig.jwt import ANY, TokenVerifier
 
@@ -216,10 +216,8 @@ def test_the_issuer_that_chooses_the_key_is_the_one_in_the_claims():
 @pytest.fixture
 def checked(monkeypatch):
     """The signatures that reach the core singly."""
-    calls, judge_one = [], BatchVerifier._judge_one
-    monkeypatch.setattr(
-        BatchVerifier, "_judge_one", lambda *item: calls.append(item) or judge_one(*item)
-    )
+    calls, judge = [], token_judge.judge_bare
+    monkeypatch.setattr(token_judge, "judge_bare", lambda *item: calls.append(item) or judge(*item))
     return calls
 
 

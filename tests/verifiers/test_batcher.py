@@ -131,6 +131,20 @@ def test_a_lone_caller_seldom_yields_and_company_is_noticed(timed):
     assert timed.batches[-1][1] > 80
 
 
+@pytest.mark.parametrize(("callers", "together"), [(7, 1), (8, 8)])
+def test_the_loop_makes_no_batch_that_is_too_small_to_pay(callers, together):
+    items = [(GOOD[0], b"other", GOOD[2]), *[GOOD] * (callers - 1)]
+
+    async def main():
+        async with Batcher(BatchVerifier("P-256"), max_blocking=3600) as batcher:
+            await batcher.verify(*GOOD)
+            return await asyncio.gather(*itertools.starmap(batcher.check, items))
+
+    results = asyncio.run(main())
+    assert [result.codes for result in results] == [["mismatch"], *[[None]] * (callers - 1)]
+    assert {sum(result.stats.algorithms.values()) for result in results} == {together}
+
+
 def test_on_the_loop_misuse_and_cancellation_touch_no_other_caller(timed):
     async def main():
         async with Batcher(timed, max_blocking=60) as batcher:

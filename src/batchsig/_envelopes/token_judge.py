@@ -18,7 +18,7 @@ from batchsig._verdicts.envelopes import Refusal, of_signature
 from batchsig._verdicts.ledger import Ledger
 from batchsig._verdicts.reasons import Reason, ReasonCode
 from batchsig._verdicts.result import BatchResult
-from batchsig._verifiers.verifier import BatchVerifier
+from batchsig._verifiers.verifier import BatchVerifier, judge_bare
 
 # What finds an issuer's key, and the rules for its claims.
 Issuer: TypeAlias = tuple[Callable[[KeyName], Signer], ClaimRules]
@@ -72,7 +72,7 @@ class TokenJudge:
                 signer.key(signed, signature)
             elif len(signature) != signer.signature_size:
                 raise Refusal(why.signature_size(signature, signer.signature_size))
-            elif fault := self._verifiers[signer.scheme]._judge_one(signer.key, signed, signature):
+            elif fault := judge_bare(self._verifiers[signer.scheme], signer.key, signed, signature):
                 raise Refusal(of_signature(ReasonCode[fault.name]))
             if digest:
                 self._note(digest, signer)

@@ -161,6 +161,11 @@ class RemoteKeys:
         return f"<RemoteKeys from {self._label}>"
 
 
+def finder_of(keys: RemoteKeys) -> Callable[[KeyName], Signer]:
+    """What stands for `KeySet.find`. It is no method, since those of `RemoteKeys` are public."""
+    return keys._find
+
+
 def _on_a_thread(work: Callable[[], Any]) -> Future[Any]:
     """An executor's thread would hold up the end of the process."""
     future: Future[Any] = Future()

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
 from batchsig._verdicts.result import BatchResult
@@ -32,15 +33,17 @@ class Answerer:
     def __init__(self, verifier: Any) -> None:
         self._verifier: Verifier = verifier
         # Not a wrapper or a subclass, which may do anything in `verify`, and must see every item.
-        self._is_own = type(verifier).__module__.partition(".")[0] == "batchsig"
+        package = type(verifier).__module__.partition(".")[0]
+        self._is_own = package == "batchsig" and "verify" not in vars(verifier)
         self._for_one: tuple[Callable[..., object], Callable[..., object]] = (
             (verifier.verify_one, verifier._check)
-            if self._is_own and "verify" not in vars(verifier)
+            if self._is_own
             else (
                 lambda *item: verifier.verify(*zip(item))[0],
                 lambda *item: verifier.verify(*zip(item))[:1],
             )
         )
+        self.fewest: int = verifier._FEWEST if self._is_own else 2
         self.pace = math.inf  # Seconds for a unit of work. Unknown work starts on the thread.
         self._least = 0.0  # A wrapper's last time, all of which may have been a fixed cost.
 
@@ -48,12 +51,20 @@ class Answerer:
         return max(self._least, self.pace * _work(requests))
 
     def on_thread(self, requests: Sequence[Request], *, is_last: bool) -> list[object]:
-        # Waiting for the interpreter's lock is no cost on a loop, but a wrapper's sleep would be.
+        """All in one call, since after each the thread may wait long for the interpreter's lock."""
+        # That wait would be no cost on a loop, but a wrapper's sleep would be.
         clock = time.thread_time if self._is_own else time.perf_counter
-        return self._timed(clock, requests, BaseException, is_last) if requests else []
+        start = clock()
+        answers = self._together(requests, BaseException, is_last)
+        self._learn(requests, clock() - start)
+        return answers
 
     def on_loop(self, requests: Sequence[Request]) -> list[object]:
-        return self._timed(time.perf_counter, requests, Exception, False)
+        start = time.perf_counter()
+        answer = self._singly if len(requests) < self.fewest else self._together
+        answers = answer(requests, Exception, False)
+        self._learn(requests, time.perf_counter() - start)
+        return answers
 
     def alone(self, request: Request, waits: Waits) -> Any:
         """The answer to one request, by the shortest way. An exception is raised."""
@@ -61,27 +72,29 @@ class Answerer:
         answer = attempt(waits, self._for_one[wants_result], item)
         return Postponed(waits.popitem()[1][0]) if waits and not answer else answer
 
-    def _timed(
-        self,
-        clock: Callable[[], float],
-        requests: Sequence[Request],
-        caught: type[BaseException],
-        is_last: bool,
-    ) -> list[object]:
-        start = clock()
-        answers = self._answer(requests, caught, is_last)
-        seconds = clock() - start
-        self.pace = max(seconds / _work(requests), _LEAST_PACE)
-        self._least = 0 if self._is_own else seconds
-        return answers
+    def _learn(self, requests: Sequence[Request], seconds: float) -> None:
+        if requests:
+            self.pace = max(seconds / _work(requests), _LEAST_PACE)
+            self._least = 0 if self._is_own else seconds
 
-    def _answer(
+    def _singly(
         self, requests: Sequence[Request], caught: type[BaseException], is_last: bool
     ) -> list[object]:
+        answers = []
+        for request in requests:
+            try:
+                answers.append(self.alone(request, LAST if is_last else {}))
+            except caught as error:
+                answers.append(error)
+        return answers
+
+    def _together(
+        self, requests: Sequence[Request], caught: type[BaseException], is_last: bool
+    ) -> list[object]:
+        if len(requests) < 2:
+            return self._singly(requests, caught, is_last)
         waits: Waits = LAST if is_last else {}
-        try:
-            if len(requests) == 1:
-                return [self.alone(requests[0], waits)]
+        with suppress(caught):  # Halving then finds the items that raise.
             items, wants, _ = zip(*requests, strict=True)
             result = attempt(waits, self._verifier.verify, zip(*items, strict=True))
             answers: list[object] = [
@@ -91,12 +104,9 @@ class Answerer:
             if waits:
                 _mark_postponed(answers, result, waits)
             return answers
-        except caught as error:
-            if len(requests) == 1:
-                return [error]
         half = len(requests) // 2
         first, second = requests[:half], requests[half:]
-        return self._answer(first, caught, is_last) + self._answer(second, caught, is_last)
+        return self._together(first, caught, is_last) + self._together(second, caught, is_last)
 
 
 def _work(requests: Iterable[Request]) -> float:

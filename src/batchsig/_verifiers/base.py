@@ -13,6 +13,7 @@ class BaseVerifier:
     """Judges items. `verify` takes a column for each name in `_ITEM`, and `verify_one` a value."""
 
     _ITEM: ClassVar[tuple[str, ...]]
+    _FEWEST: ClassVar[int] = 2  # A batch of fewer does not repay a `Batcher` for gathering it.
     _backend: str
     verify: Callable[..., BatchResult]
 

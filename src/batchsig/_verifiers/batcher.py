@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 _Gathering: TypeAlias = tuple[list[Request], list[Any], bool]
 _VERDICTS = frozenset({bool, BatchResult})
 
-# After this many batches of one, coroutines stop waiting for company. They try again when they
-# have verified for this long.
+# After this many batches that were too small to pay, coroutines stop waiting for company. They try
+# again when they have verified for this long.
 _LONE_BATCHES = 3
 _LONE_SECONDS = 0.002
 
@@ -195,7 +195,8 @@ class Batcher(Generic[Parts, Value_co]):
         estimate = self._answerer.estimate(requests)
         is_quick = estimate <= self._max_blocking and len(requests) <= self._max_batch
         self._expects_thread = not is_quick
-        self._lone_batches = self._lone_batches + 1 if is_quick and len(requests) == 1 else 0
+        is_lone = is_quick and len(requests) < self._answerer.fewest
+        self._lone_batches = self._lone_batches + 1 if is_lone else 0
         self._lone_seconds = 0
         answers: list[object] = [None] * len(requests)
         try:

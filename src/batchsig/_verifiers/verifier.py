@@ -22,7 +22,7 @@ from batchsig._verifiers.items import Cells, Encoding, Items, bare_key, copy_ite
 from batchsig._verifiers.notes import take_notes
 
 _T = TypeVar("_T")
-_FAULTS = tuple(Fault)  # Quicker than calling the class.
+_FAULTS, _NO_FAULT = tuple(Fault), Fault.NONE  # Quicker than asking the class.
 
 BytesColumn: TypeAlias = Iterable[BytesLike | str | None]
 Triple: TypeAlias = tuple[KeyLike, BytesLike | None, BytesLike | None]
@@ -62,6 +62,7 @@ class BatchVerifier(BaseVerifier):
     """
 
     _ITEM = ("key", "message", "signature")
+    _FEWEST = 8
     _snapshot = staticmethod(copy_item)
 
     def __init__(
@@ -163,20 +164,13 @@ class BatchVerifier(BaseVerifier):
         self, key: KeyLike, message: BytesLike | None, signature: BytesLike | None
     ) -> bool:
         """Whether one signature is valid. For the reason why it is not, call `verify`."""
-        return self._judge_one(key, message, signature) is Fault.NONE
-
-    def _judge_one(
-        self, key: KeyLike, message: BytesLike | None, signature: BytesLike | None
-    ) -> Fault:
         if not is_bare(self._scheme, key):
             key = bare_key(self._scheme, key, "key")
         if type(message) is not bytes:
             message = read_bytes(message, "message")
         if type(signature) is not bytes:
             signature = read_bytes(signature, "signature")
-        if self._prehash and message is not None:
-            message = self._prehash(message)
-        return _FAULTS[self._engine.judge_one(key, message, signature)]
+        return judge_bare(self, key, message, signature) is _NO_FAULT
 
     def verify_stream(
         self, triples: Iterable[Triple], *, max_batch: int | None = None
@@ -236,6 +230,15 @@ class BatchVerifier(BaseVerifier):
         defaults = BatchVerifier.__init__.__kwdefaults__ or {}
         changed = (f", {k}={v!r}" for k, v in self._options.items() if v != defaults[k])
         return f"BatchVerifier({self.scheme!r}{''.join(changed)})"
+
+
+def judge_bare(
+    verifier: BatchVerifier, key: bytes | None, message: bytes | None, signature: bytes | None
+) -> Fault:
+    """One item's fault, for a caller whose key is in no container."""
+    if verifier._prehash and message is not None:
+        message = verifier._prehash(message)
+    return _FAULTS[verifier._engine.judge_one(key, message, signature)]
 
 
 _VERIFIERS: weakref.WeakSet[BatchVerifier] = weakref.WeakSet()
