@@ -2,16 +2,24 @@
 
 `loop` has no server, so its gaps are the widest that a service could see. `server` needs wrk.
 Tokens are never remembered, except in `memory`.
+
+Requests that wait for a batch are alive together, and so set off the garbage collector, which
+inline calls never do. A full collection walks the whole framework, and is the Batcher's 99th
+percentile. So `server` also measures after `gc.freeze()`.
 """
 
 import asyncio
+import gc
 import re
 import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from functools import partial
+from http.client import HTTPConnection
 from pathlib import Path
+from statistics import median
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -22,7 +30,7 @@ from batchsig.jwt import TokenVerifier
 from batchsig.testing import make_batch
 
 REQUESTS = 1024
-CLIENTS = (1, 16, 256)
+CLIENTS = (1, 4, 16, 256)
 KEY = ec.derive_private_key(2**200 + 1, ec.SECP256R1())
 RULES = {"algorithms": ["ES256"], "audience": "api", "issuer": "https://issuer.example"}
 
@@ -68,7 +76,7 @@ def in_one_loop():
             contenders += [run(inline, clients), run(getattr(Batcher(verifier), method), clients)]
         at_once, *times = race(*contenders)
         ratios = [direct / batched for direct, batched in zip(times[::2], times[1::2], strict=True)]
-        table.row(name, f"{REQUESTS / times[2]:,.0f}", *ratios, at_once / times[-1])
+        table.row(name, f"{REQUESTS / times[0]:,.0f}", *ratios, at_once / times[-1])
 
     headings = [f"Batcher, {clients} in flight" for clients in CLIENTS]
     table = Table("requests", "inline, a second", *headings, "256 in flight, over 256 a call")
@@ -117,6 +125,14 @@ def application():
     add("/PyJWT", partial(inline, partial(jwt.decode, key=KEY.public_key(), **RULES)))
     add("/decode", partial(inline, verifier.decode))
     add("/Batcher", batched)
+
+    @app.post("/collect")
+    async def collect(freeze: bool):
+        gc.unfreeze()
+        gc.collect()
+        if freeze:
+            gc.freeze()
+
     return app
 
 
@@ -134,17 +150,21 @@ end
 """
 
 
-def under_a_server(seconds=1, rounds=3):
+def under_a_server(seconds=2, rounds=3):
     def load(way, connections):
+        path, _, frozen = way.partition(", ")
+        with closing(HTTPConnection("127.0.0.1", port)) as control:
+            control.request("POST", f"/collect?freeze={bool(frozen)}")
+            assert control.getresponse().status == 200
         command = ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=30s"]
         done = subprocess.run(
-            [*command, "-s", script, f"{url}/{way}"], capture_output=True, text=True, check=True
+            [*command, "-s", script, f"{url}/{path}"], capture_output=True, text=True, check=True
         )
         rate, slowest, errors = map(float, re.search("figures(.*)", done.stdout)[1].split())
         assert not errors, done.stdout
         return rate, slowest
 
-    ways = ("PyJWT", "decode", "Batcher")
+    ways = ("PyJWT", "decode", "Batcher", "Batcher, frozen")
     table = Table("connections", *[f"{way}: a second; 99th percentile, ms" for way in ways])
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -158,10 +178,10 @@ def under_a_server(seconds=1, rounds=3):
             assert any(b"Uvicorn running" in line for line in server.stderr), "no server"
             script = Path(folder, "load.lua")
             script.write_text(LOAD.format(tokens=",".join(map(repr, tokens()))))
-            for connections in (1, 16, 64, 256):
+            for connections in (1, 16, 64):
                 turns = [[load(way, connections) for way in ways] for _ in range(rounds)]
-                best = map(max, zip(*turns, strict=True))
-                table.row(connections, *[f"{rate:,.0f}; {slowest:.1f}" for rate, slowest in best])
+                medians = [map(median, zip(*own, strict=True)) for own in zip(*turns, strict=True)]
+                table.row(connections, *[f"{rate:,.0f}; {slow:.1f}" for rate, slow in medians])
         finally:
             server.terminate()
 
