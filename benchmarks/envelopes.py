@@ -59,8 +59,8 @@ def tokens(size=8192, singly=1024):
     ]
     rules = {"algorithms": ["ES256"], "audience": AUDIENCE, "issuer": ISSUER}
 
-    def verifier():
-        return TokenVerifier({"keys": jwks}, threads=1, **rules)
+    def verifier(**options):
+        return TokenVerifier({"keys": jwks}, threads=1, **rules, **options)
 
     def peer(library, keys, count):
         """The peer is told each token's key, and need not read the header for it."""
@@ -79,10 +79,10 @@ def tokens(size=8192, singly=1024):
 
     ours = timed(lambda: verifier().verify(items).values, claims)
     yield f"{size:,} ES256 tokens from four keys", size, ours, peers(size, (19, 22))
-    decode = verifier().decode
+    decode = verifier(remember=singly // 2).decode  # It has always just forgotten the next token.
     ours = timed(lambda: [decode(item) for item in items[:singly]], claims[:singly])
     ours()
-    yield "one token a call, warm", singly, ours, peers(singly, (7.5, 8))
+    yield "one new token a call, warm key", singly, ours, peers(singly, (7.5, 8))
 
 
 CALL = ("gas", "to", "value", "input")
