@@ -114,7 +114,7 @@ def are_bare(scheme: Scheme, keys: Sequence[KeyLike]) -> bool:
     """`is_bare` for a whole column. No COSE key is as short as a compressed point."""
     lengths = scheme.key_lengths
     return plain(keys, (min(lengths),)) or (
-        plain(keys, lengths) and not any(map(resembles_cose, keys))
+        plain(keys, lengths) and not any(map(resembles_cose, filter(None, keys)))
     )
 
 
