@@ -1,0 +1,15 @@
+#!/bin/sh
+# Runs the tests on the lowest version that pyproject.toml admits of each dependency. It follows
+# `make wheel`, and compiles nothing. Arguments go to pytest, in place of the usual tests.
+set -eu
+work=$PWD/build/lowest
+python -m venv "$work"
+python tests/release/lowest.py >"$work/constraints.txt"
+wheel=$(echo build/wheel/repaired/*.whl)
+"$work/bin/pip" install --quiet --no-deps --force-reinstall "$wheel"
+"$work/bin/pip" install --quiet --prefer-binary --constraint "$work/constraints.txt" "$wheel[test]"
+
+# The other folders test arithmetic, which depends on no package.
+test $# -gt 0 || set -- tests/bench tests/cli tests/envelopes tests/inputs tests/keys tests/rows \
+    tests/testing tests/verdicts tests/test_dask.py tests/test_release.py
+env -u PYTHONPATH "$work/bin/python" -m pytest -q "$@"
