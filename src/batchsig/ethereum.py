@@ -8,6 +8,7 @@ from batchsig._arguments import check_flag, check_integer
 from batchsig._engines import choice
 from batchsig._envelopes import rlp
 from batchsig._envelopes.parsers import keccak256_each
+from batchsig._envelopes.transaction_objects import MEMBERS
 from batchsig._envelopes.transactions import read_transactions, why_no_sender
 from batchsig._inputs.buffers import BytesLike, copy_bytes
 from batchsig._kinds import ETHEREUM
@@ -61,7 +62,7 @@ class TransactionVerifier(EnvelopeVerifier):
 
     def verify(self, transactions: Iterable[_Transaction]) -> BatchResult[bytes]:
         """Judge each transaction."""
-        return self._verify(self._judge, transactions=transactions)
+        return self._verify_objects(self._judge, "transactions", transactions, MEMBERS)
 
     def verify_one(self, transaction: _Transaction) -> bool:
         """Whether one transaction is valid. For its sender, call `verify`."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
-from batchsig._envelopes.events import read_events
+from batchsig._envelopes.events import MEMBERS, read_events
 from batchsig._envelopes.signatures import judge_batch
 from batchsig._inputs.buffers import BytesLike
 from batchsig._kinds import NOSTR
@@ -37,7 +37,7 @@ class EventVerifier(EnvelopeVerifier):
 
     def verify(self, events: Iterable[_Event]) -> BatchResult[dict[str, Any]]:
         """Judge each event."""
-        return self._verify(self._judge, events=events)
+        return self._verify_objects(self._judge, "events", events, MEMBERS)
 
     def verify_one(self, event: _Event) -> bool:
         """Whether one event is valid."""

@@ -1,6 +1,7 @@
 """An envelope's verdict does not depend on the library that read it."""
 
 import json
+import tracemalloc
 from decimal import Decimal
 from functools import cache
 
@@ -17,6 +18,7 @@ from support import envelopes as make
 from support.published import any_published
 
 import batchsig.dask
+from batchsig._inputs import tables
 from batchsig.ethereum import TransactionVerifier
 from batchsig.jwt import TokenVerifier
 from batchsig.nostr import EventVerifier
@@ -139,3 +141,63 @@ def test_what_is_not_exact_is_named(value, cause):
         reason = str(verifier.verify([item | {name: value}]).reason(0))
         assert cause in reason
         assert name in reason
+
+
+def forms_of(table):
+    structs = table.to_struct_array()
+    series = pd.Series(structs, dtype=pd.ArrowDtype(structs.type))
+    return [table, structs, series, table.to_pandas(types_mapper=pd.ArrowDtype)]
+
+
+def test_a_cell_that_python_cannot_hold_spoils_only_itself():
+    event = make.event()
+    table = pa.Table.from_pylist([event] * 3)
+    table = table.append_column("seen", pa.array([0, 2**62, 0], pa.timestamp("ms")))
+    frame = pl.from_arrow(table)
+    for given in (*forms_of(table), frame, frame.to_struct()):
+        assert EVENTS.verify(given).values == [event] * 3
+    contents = pa.array([event["content"].encode()] * 2 + [b"\xff"]).view(pa.string())
+    table = table.drop_columns("content").append_column("content", contents)
+    for given in forms_of(table):
+        result = EVENTS.verify(given)
+        assert result.values == [event, event, None]
+        assert "UnicodeDecodeError" in str(result.reason(2))
+    scalars = list(table.to_struct_array())
+    assert EVENTS.verify(scalars).codes == [None, "envelope_type", "envelope_type"]
+
+
+def test_a_table_becomes_dicts_a_batch_at_a_time(monkeypatch):
+    monkeypatch.setattr(tables, "_STEP", 8)
+    monkeypatch.setattr(tables, "HEAVIEST", 1 << 20)
+    size, event = 200, make.event()
+    huge = pa.DictionaryArray.from_arrays([0] * size, ["x" * 100_000])
+    table = pa.Table.from_pylist([event | {"id": None}] * size)
+    table = table.drop_columns("content").append_column("content", huge)
+    tracemalloc.start()
+    try:
+        assert EventVerifier(threads=1).verify(table).codes == ["event_field"] * size
+        assert tracemalloc.get_traced_memory()[1] < size * 100_000 / 2
+    finally:
+        tracemalloc.stop()
+
+
+def test_rows_keep_their_places_across_batches(monkeypatch):
+    monkeypatch.setattr(tables, "_STEP", 2)
+    monkeypatch.setattr(tables, "_MOST_ROWS", 3)
+    _, _, items, codes = case("events")
+    structs = pa.array([*items, None] * 3)
+    shuffled = pd.Series(structs, range(len(structs), 0, -1), pd.ArrowDtype(structs.type))
+    for given in (structs, pa.chunked_array([structs[:5], structs[5:]]), pl.Series(structs)):
+        assert EVENTS.verify(given).codes == [*codes, "envelope_null"] * 3
+        assert EVENTS.verify(given[3:]).codes == ([*codes, "envelope_null"] * 3)[3:]
+        assert len(EVENTS.verify(given[:0])) == 0
+    assert EVENTS.verify(shuffled).codes == [*codes, "envelope_null"] * 3
+
+
+def test_a_table_of_something_else_is_misuse():
+    table = pa.table({"item": [make.transaction()], "block": [1]})
+    for verifier in (TRANSACTIONS, EVENTS, case("tokens")[0]):
+        with pytest.raises(TypeError, match=r"pass (the column|one of them)"):
+            verifier.verify(table)
+    with pytest.raises(ValueError, match="two columns of one name"):
+        EVENTS.verify(pa.StructArray.from_arrays([["a"], ["b"]], ["content"] * 2))

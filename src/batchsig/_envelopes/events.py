@@ -44,7 +44,7 @@ MEMBERS = tuple(Event.__annotations__)
 
 _decode_typed = msgspec.json.Decoder(Event | list[str | Event]).decode
 _encode = msgspec.json.Encoder().encode
-_FIELDS, _DEPTH = len(Event.__annotations__), 4
+MEMBERS, _DEPTH = tuple(Event.__annotations__), 4
 
 
 def read_events(
@@ -96,7 +96,7 @@ def _read(item: object) -> Event:
 
 def _from_a_frame(given: Mapping[str, Any]) -> dict[str, Any]:
     """Data frames give lists as arrays, absent members as NaN, and integers in other types."""
-    fields = {name: copy_cell(given[name]) for name in Event.__annotations__ if name in given}
+    fields = {name: copy_cell(given[name]) for name in MEMBERS if name in given}
     for name in ("created_at", "kind"):
         try:
             if fields.get(name) is not None:
@@ -108,7 +108,7 @@ def _from_a_frame(given: Mapping[str, Any]) -> dict[str, Any]:
 
 def _from_text(text: bytes) -> Event:
     depth, members = outline_json(text)
-    if members == _FIELDS and depth <= _DEPTH:  # If it has every field, it has no more.
+    if members == len(MEMBERS) and depth <= _DEPTH:  # If it has every field, it has no more.
         try:
             event = _value(text)
         except (msgspec.DecodeError, UnicodeDecodeError):

@@ -43,7 +43,10 @@ def read_scalar(value: Any) -> Any:
     if library is None and not isinstance(value, float):
         return value
     if library == "pyarrow" and hasattr(value, "as_py"):
-        return value.as_py()
+        try:
+            return value.as_py()
+        except (ValueError, OverflowError) as error:  # It then has the wrong type for any use.
+            return error.with_traceback(None)
     return None if is_null(value) else value
 
 
@@ -82,8 +85,9 @@ def exact_integer(value: Any) -> int:
                 "is a float so large that it may have lost digits; read it as an integer or as text"
             )
         return int(value)
+    numpy_bool: type[bool] = getattr(sys.modules.get("numpy"), "bool_", bool)
     with suppress(TypeError):
-        if not isinstance(value, bool) and not is_null(value):
+        if not isinstance(value, (bool, numpy_bool)) and not is_null(value):
             return operator.index(value)
     raise ValueError(f"has type {type(value).__name__}, and is no integer")
 
@@ -115,7 +119,7 @@ def read_bytes(value: object, argument: str, index: int | None = None) -> bytes 
         return value
     if type(value) is bytearray:
         return bytes(value)
-    if is_null(value):
+    if (value := read_scalar(value)) is None:
         return None
     if (data := copy_bytes(value)) is None:
         remedy = "encode text, or decode hex or base64" if isinstance(value, str) else "convert it"

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence, ValuesView
 from collections.abc import Set as AbstractSet
 from typing import Any
 
-from batchsig._extras import require
 from batchsig._inputs.buffers import ByteStrings, is_byte_string, view_of
 from batchsig._inputs.cells import library_of, read_bytes, read_cell
 from batchsig._inputs.spans import in_place, plain
+from batchsig._inputs.tables import columns_of, to_list
 
 
 def as_column(values: Any, argument: str, *, any_type: bool = False) -> Sequence[Any]:
     """The values as something with a length and slices.
 
-    Arrow data must be binary or text, unless `any_type` is set. That admits a table too.
+    Arrow data must be binary or text, unless `any_type` is set. That admits a table of one column.
     """
     if isinstance(values, (list, tuple, deque)):
         return tuple(values)
@@ -23,8 +23,10 @@ def as_column(values: Any, argument: str, *, any_type: bool = False) -> Sequence
         raise TypeError(
             f"{argument} is a single {kind}; pass a list with one entry per item, or use verify_one"
         )
-    if any_type and (rows := _from_table(values, argument)) is not None:
-        return rows
+    if any_type and (columns := columns_of(values, argument)) is not None:
+        if len(columns) != 1:
+            raise TypeError(f"{argument} is a table of {len(columns)} columns; pass one of them")
+        return as_column(next(iter(columns.values())), argument, any_type=True)
     if (column := _from_library(values, argument, any_type)) is not None:
         return column
     if isinstance(values, AbstractSet | Mapping) or not isinstance(values, Iterable):
@@ -44,31 +46,6 @@ def _keep(item: object) -> object:
     return view if view.obj is not item and type(view.obj) is bytes else read_cell(item)
 
 
-def _from_table(table: Any, argument: str) -> Sequence[Any] | None:
-    """A table's only column, or else its rows as dicts. None for what is no table."""
-    library = library_of(type(table))
-    if library in ("pandas", "polars"):
-        if len(getattr(table, "shape", ())) != 2:
-            return None
-    elif hasattr(table, "__arrow_c_stream__") and (
-        hasattr(table, "columns") or hasattr(table, "schema")
-    ):  # Such as a relation of DuckDB.
-        require("parquet", f"a {type(table).__name__} of {argument}")
-        import pyarrow as pa
-
-        table = pa.table(table)
-    else:
-        return None
-    names = list(table.columns if library in ("pandas", "polars") else table.column_names)
-    if len(set(names)) != len(names):
-        raise ValueError(f"{argument} has two columns of one name; drop one of them")
-    if len(names) == 1:
-        return as_column(table[names[0]], argument, any_type=True)
-    if library == "pandas":
-        return tuple(table.to_dict("records"))
-    return tuple(table.to_dicts() if library == "polars" else table.to_pylist())
-
-
 def _from_library(values: Any, argument: str, any_type: bool) -> Sequence[Any] | None:
     """A column from Arrow, Polars, NumPy or pandas."""
     refuse_padded_strings(values, argument, "S")
@@ -81,14 +58,14 @@ def _from_library(values: Any, argument: str, any_type: bool) -> Sequence[Any] |
         return tuple(values.to_list())  # Through Arrow, it gives the objects' addresses.
     if (view := view_of(values)) is not None and view.ndim > 1 and view.itemsize > 1:
         raise TypeError(f"{argument} is a matrix of wide numbers; pass one of uint8")
+    has_list = hasattr(values, "to_pylist") or hasattr(values, "to_list")
     try:
         if (column := in_place(values)) is not None:
             return column
     except TypeError as error:
-        if not any_type or not (hasattr(values, "to_pylist") or hasattr(values, "to_list")):
+        if not (any_type and has_list):
             raise TypeError(f"{argument} {error}; pass one column of a binary type") from None
-    convert = getattr(values, "to_pylist", None) or getattr(values, "to_list", None)
-    return None if convert is None else tuple(convert())
+    return tuple(to_list(values)) if has_list else None
 
 
 def refuse_padded_strings(values: object, argument: str, kind: str) -> None:

@@ -1,11 +1,12 @@
 """The base of the verifiers whose items hold their own signatures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, ClassVar
 
 from batchsig._arguments import check_integer
 from batchsig._engines.choice import choose_backend
 from batchsig._inputs.columns import as_column, check_length, read_cells
+from batchsig._inputs.tables import in_batches
 from batchsig._verdicts.result import BatchResult, join_results
 from batchsig._verifiers.base import BaseVerifier
 from batchsig._verifiers.chunks import load_of, map_chunks
@@ -40,6 +41,17 @@ class EnvelopeVerifier(BaseVerifier):
             lambda chunk: load_of(columns, chunk, self._MOST),
         )
         return join_results(self._backend, parts)
+
+    def _verify_objects(
+        self,
+        judge: Callable[..., BatchResult],
+        argument: str,
+        values: object,
+        members: Collection[str],
+    ) -> BatchResult:
+        """`_verify`, for items that may also come as a table, with a column for each member."""
+        batches = in_batches(values, argument, members)
+        return join_results(self._backend, [self._verify(judge, **{argument: b}) for b in batches])
 
     def _options(self) -> dict[str, Any]:
         """The arguments that every subclass takes, for its pickle."""
