@@ -97,7 +97,8 @@ JWT = Kind(
     (_envelope("token", binary=False),),
     least=44,
     options=("now",),
-    shape=re.compile(r"(?<![\w+/-])e[wy][\w+/=-]{10,}+\."),  # The first part starts with a brace.
+    # The first part starts with a brace. With certificates in it, its end is far off.
+    shape=re.compile(r"(?<![\w+/-])e[wy][\w+/=-]{10,}+\.|^eyJ[\w-]{2000}"),
 )
 ETHEREUM = Kind(
     "ethereum",

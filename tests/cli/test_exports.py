@@ -129,6 +129,20 @@ def test_a_table_without_recipients_is_not_one_of_new_contracts(verify):
     assert (done.status, "column to: not among" in done.err) == (2, True)
 
 
+def test_a_row_that_is_cut_short_is_no_new_contract(verify):
+    row = {k: v for k, v in rpc(0).items() if k not in ("hash", "from", "to")}
+    cells = list(row.values())
+    done = verify(as_csv([[*row, "to"], [*cells, rpc(0)["to"]], cells]), ETHEREUM)
+    assert (summary(done), "the row ends after" in done.out) == ((1, 2, [2]), True)
+
+
+def test_a_list_that_cannot_be_read_is_named(verify):
+    frame = pd.DataFrame([EVENTS[1], event() | {"tags": "[[t, unquoted]]"}])
+    (row,) = json.loads(verify(frame.to_csv(), NOSTR).out)["invalid_rows"]
+    assert (row["row"], row["field"]) == (2, "tags")
+    assert row["reason"].startswith("not a list in JSON: Expecting value")
+
+
 def test_a_flat_table_that_has_a_member_twice_is_refused(verify):
     row = rpc(0)
     done = verify(as_csv([["to", *row], ["0x" + "66" * 20, *row.values()]]), ETHEREUM)

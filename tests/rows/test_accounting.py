@@ -76,6 +76,9 @@ def good_files(name):
         records = [json.loads(text) if text[0] == "{" else text for text in texts]
     files["jsonl"] = "".join(json.dumps(record) + "\n" for record in records)
     files["json"], files["indented"] = json.dumps(records), json.dumps(records, indent=1)
+    files["each"] = 2 * (json.dumps({"rows": records}) + "\n")
+    if name == "event":
+        files["flat"] = pd.DataFrame(records).to_csv(index=False)
     if name != "signature":
         files["lines"] = "".join(f"# Leaf\n{t}" if name == "PEM" else f"{t}\n" for t in texts)
     files = {form: text.encode() for form, text in files.items()}
@@ -101,10 +104,11 @@ def test_no_place_hides_a_forged_item(verify, name):
     sample, pick = SAMPLES[name], random.Random(name)
     forgeries, tries = disguises(sample), 40 if os.environ.get("BATCHSIG_THOROUGH") else 1
     for form, content in good_files(name).items():
-        assert verify(content, sample.flags).status == 0, form
+        flags = sample.flags + " --each rows" * (form == "each")
+        assert verify(content, flags).status == 0, form
         for at in places(form, content, pick) * tries:
             forgery = pick.choice([b"%b", b"%b\n", b"\n%b\n"]) % pick.choice(forgeries)
-            done = verify(content[:at] + forgery + content[at:], sample.flags)
+            done = verify(content[:at] + forgery + content[at:], flags)
             assert done.status != 0, (form, at, forgery)
             assert "Traceback" not in done.err
 
@@ -222,6 +226,11 @@ def test_a_row_that_has_its_field_twice_is_invalid(verify, form):
         (f'{{"t\\u006fken": "x", "token": {good}}}', "token", "repeated_member"),
         (f'{{"a": {{"b": {good}}}, "a": 1}}', "a.b", "repeated_member"),
         (f'{{"a": {{"b": "x", "b": {good}}}}}', "a.b", "repeated_member"),
+        (f'{{"a": {{"b": "x"}}, "a": {{"b": {good}}}}}', "a.b", "repeated_member"),
+        (f'{{"a.b": "x", "a": {{"b": {good}}}}}', "a.b", "repeated_member"),
+        (f'{{"a\\u002eb": "x", "a": {{"b": {good}}}}}', "a.b", "repeated_member"),
+        (f'{{"a": {{"a": "x", "a": {good}}}}}', "a.a", "repeated_member"),
+        (f'{{"Zo\\u00eb": 1, "a": {{"a": {good}}}}}', "a.a", None),
         (f'{{"note": 1, "note": 2, "token": {good}}}', "token", None),
     ]:
         assert codes(verify(form % row, f"{flags} --field {field}")) == [code]
@@ -300,6 +309,13 @@ def test_a_file_of_another_kind_is_status_2(verify, name):
             for form in {"lines", "jsonl", "json"} & set(files):
                 done = verify(files[form], SAMPLES[name].flags)
                 assert summary(done) == (2, 0, []), (other, form)
+
+
+def test_a_bad_token_with_a_long_header_is_still_a_token(verify):
+    header = base64.urlsafe_b64encode(json.dumps({"alg": "ES256", "x5c": ["A" * 6000]}).encode())
+    _, *rest = SAMPLES["token"].good[0][0].split(".")
+    text = ".".join([header.decode().rstrip("="), *rest])
+    assert summary(verify(text, SAMPLES["token"].flags)) == (1, 1, [1])
 
 
 def test_an_export_without_signatures_is_status_2(verify):

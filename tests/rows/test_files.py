@@ -172,13 +172,14 @@ def test_an_undecodable_csv_row_swallows_no_other(verify, line, words):
         (",".join(FIELDS), "no rows"),
         ("a,b,c\n1,2,3\n", "--key-field"),
         (json.dumps(RECORDS, indent=1)[:-3], "line 21: not JSON"),
-        (f"```json\n{json.dumps(RECORDS, indent=1)}\n```", "array starts on line 2"),
+        (f"```json\n{json.dumps(RECORDS, indent=1)}\n```", "JSON starts on line 2"),
+        (f"// A note\n{json.dumps(RECORDS[0], indent=1)}", "JSON starts on line 2"),
         (b"\x28\xb5\x2f\xfd", "zstdcat"),
         (bytes(range(256)), "not JSON Lines"),
         (parquet()[:-20], "Parquet"),
         (parquet(lambda column: range(len(column))), "int64"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_unreadable_files(verify, content, words):
     done = verify(content)

@@ -59,8 +59,7 @@ def read(
                 cells += [Problem(reason, name) for name in names[len(cells) :]]  # type: ignore[misc]
             row = [cells[i] for i in positions]
             if members:
-                texts = ((name, cells[i]) for name, i in members.items() if type(cells[i]) is str)
-                row.insert(0, {name: flat.typed(kind, name, text) for name, text in texts})
+                row.insert(0, flat.envelope(kind, {name: cells[i] for name, i in members.items()}))
         if empty:
             yield from ((line, 0, [None] * len(fields)) for line in empty)
             del empty[:]

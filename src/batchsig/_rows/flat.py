@@ -3,11 +3,11 @@
 import ast
 import json
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from batchsig._kinds import Kind
+from batchsig._rows.table import Problem
 
 _NUMBER = re.compile(r"[0-9]{1,78}(\.0)?")  # Up to 2^256. pandas writes 1.0 in a column with nulls.
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
@@ -22,12 +22,20 @@ def typed(kind: Kind, name: str, text: str | None) -> object:
         return None
     if number := _NUMBER.fullmatch(text):
         return float(text) if number[1] else int(text)
-    if text[0] == "[":
-        with suppress(ValueError, RecursionError, SyntaxError):
-            is_python = "'" in _JSON_STRING.sub("", text)  # As pandas writes a list.
-            as_json = _PYTHON_STRING.sub(_requote, text) if is_python else text
-            return json.loads(as_json, object_pairs_hook=members)
-    return text
+    if text[0] != "[":
+        return text
+    try:
+        is_python = "'" in _JSON_STRING.sub("", text)  # As pandas writes a list.
+        as_json = _PYTHON_STRING.sub(_requote, text) if is_python else text
+        return json.loads(as_json, object_pairs_hook=members)
+    except (ValueError, RecursionError, SyntaxError) as error:
+        return Problem(f"not a list in JSON: {error}", name)
+
+
+def envelope(kind: Kind, cells: Mapping[str, str | Problem]) -> object:
+    """The object that these cells make, or the problem of the first that has one."""
+    found = {k: typed(kind, k, cell) if type(cell) is str else cell for k, cell in cells.items()}
+    return next((each for each in found.values() if type(each) is Problem), found)
 
 
 def _requote(string: re.Match[str]) -> str:

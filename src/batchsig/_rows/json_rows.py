@@ -6,9 +6,10 @@ in fields that are not verified: NaN, and half of a surrogate pair where a text 
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, TypeAlias
 
 import msgspec
@@ -27,6 +28,7 @@ _scan: Callable[[str, int], tuple[Any, int]] = json.JSONDecoder(  # type: ignore
 ).scan_once
 _VALUE_START = re.compile(r"[^\s\ufeff,:]")
 _TOKEN = re.compile(r'(?s)([\[{])|([\]}])|"(?:[^"\\]++|\\.)*+"?')
+_ESCAPED_NAME = re.compile(r"\\u00(2[eE]|3[0-9]|[4-7])")  # A field's name may be spelled so.
 _TOO_DEEP = Problem("JSON that is nested too deeply")
 
 
@@ -72,25 +74,38 @@ def _flatten(value: Any, members: Callable[[Any], Any], depth: int) -> list[tupl
     return flat
 
 
+def _struct(paths: Sequence[list[str]], quoted: list[str]) -> Any:
+    """A type with a string at the end of each path. The names on the way are added to `quoted`."""
+    if not all(paths):
+        return str
+    names = dict.fromkeys(path[0] for path in paths)
+    quoted += [f'"{name}"' for name in names]
+    inner = [(f"m{k}", _struct([p[1:] for p in paths if p[0] == k], quoted)) for k in names]
+    return msgspec.defstruct("Row", inner, rename=lambda name: name[1:], gc=False)
+
+
 def _quick_reader(names: Sequence[str]) -> Callable[[str], Sequence[str] | None]:
     """Reads the usual row, whose fields are strings with names that plainly occur once."""
-    if len(set(names)) < len(names) or not all(re.fullmatch(r"(?a)\w+", name) for name in names):
+    paths, quoted = [name.split(".") for name in names], list[str]()
+    nested = any(other.startswith(f"{name}.") for name in names for other in names)
+    if nested or not all(re.fullmatch(r"(?a)\w+", step) for path in paths for step in path):
         return lambda _line: None
-    renamed = {f"field{i}": name for i, name in enumerate(names)}
-    row = msgspec.defstruct("Row", [(each, str) for each in renamed], rename=renamed, gc=False)
-    decode, quoted = msgspec.json.Decoder(row).decode, [f'"{name}"' for name in names]
+    decode = msgspec.json.Decoder(_struct(paths, quoted)).decode
+    get: Callable[[Any], Any] = attrgetter(*("m" + ".m".join(path) for path in paths))
+    counts = [*Counter(quoted).items(), *{(f'"{path[0]}.', 0) for path in paths if path[1:]}]
 
     def read(line: str) -> Sequence[str] | None:
-        if line.count(":") != len(names):  # It may have other members.
-            for name in quoted:
-                if line.count(name) != 1:
+        if line.count(":") != len(quoted):  # It may have other members.
+            for name, count in counts:
+                if line.count(name) != count:
                     return None
-            if "\\" in line and "\\u00" in line:  # A name may be spelled so.
+            if "\\" in line and _ESCAPED_NAME.search(line):
                 return None
         try:
-            return msgspec.structs.astuple(decode(line))
+            cells = get(decode(line))
         except (msgspec.DecodeError, ValueError, RecursionError):
             return None
+        return (cells,) if type(cells) is str else cells
 
     return read
 

@@ -89,8 +89,8 @@ def _by_lines(
     for number, line in lines if form in (None, "csv") else ():
         if text := line.lstrip("\ufeff").strip():
             head.append((number, line))
-            if not form and text == "[":
-                raise InputError(f"a JSON array starts on line {number}; remove the text around it")
+            if not form and text in ("[", "{") and not kind.pem:
+                raise InputError(f"JSON starts on line {number}; remove the text around it")
             if not form and (form := _shown_by(text, kind, fields[0])):
                 break
             headers += as_header(number, line, kind, fields) if len(line) <= _MAX_HEAD else ()
