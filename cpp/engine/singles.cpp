@@ -12,8 +12,8 @@ constexpr double kAcrossLanes = 0.4;
 // Up to here, to deal each signature's entries among the lanes beats a signature in each lane.
 constexpr size_t kMostWithTables = 6;
 
-const Context& for_new_keys(const Context& context) {
-  return context.narrow ? *context.narrow : context;
+const Context* for_new_keys(const Context* context) {
+  return context->narrow ? context->narrow.get() : context;
 }
 
 double time_for_new_key(const Context& context) {
@@ -36,8 +36,8 @@ Singles::Singles(const Context& context, const Scheme& scheme, const Method& met
       scheme_(scheme),
       method_(method),
       cache_(cache),
-      chain_(for_new_keys(context).straight.get()),
-      time_for_new_key_(time_for_new_key(for_new_keys(context))) {}
+      chain_(for_new_keys(&context)->straight.get()),
+      time_for_new_key_(time_for_new_key(*for_new_keys(&context))) {}
 
 size_t Singles::share_of(size_t items) const {
   if (items > kMost ||

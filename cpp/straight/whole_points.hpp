@@ -29,7 +29,7 @@ class WholePoints {
   Point enter(const Projective& p) const { return {p, 0}; }
   const Projective& leave(const Point& p) const { return p.point; }
 
-  const Entry& entry(const Entry& affine) const { return affine; }
+  Entry entry(const Entry& affine) const { return affine; }
   Entry entry(const Point& p) const {
     const auto& [x, y, z, t] = p.point;
     return {{y + x, y - x, mul<Element>(t, shape_.twice_d())}, z + z};

@@ -61,7 +61,7 @@ int main() {
   for (const Backend* backend : backends()) {
     for (const size_t size : {1, 2, 5, 100}) {
       if (fails_closed(*backend, size)) continue;
-      std::printf("wrong verdicts for %zu items on %s\n", size, backend->name.data());
+      std::printf("wrong verdicts for %zu items on %s\n", size, std::string(backend->name).c_str());
       return 1;
     }
   }
