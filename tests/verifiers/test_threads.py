@@ -59,13 +59,14 @@ def test_a_recurring_key_earns_a_table_unless_nothing_is_kept(cache_bytes, last)
 
 @pytest.mark.sanitized
 def test_the_cache_drops_the_least_recently_used_table():
-    # The first key's table takes nearly all of the cache.
-    verifier = BatchVerifier("P-256", cache_bytes=130_000, backend="portable")
-    batches = [make_batch("P-256", 400, signers=1, seed=seed) for seed in range(4)]
-    assert [algorithms_used(verifier, batch) for batch in batches] == [{"table"}] * 4
-    newest, oldest = (make_batch("P-256", 1, seed=seed) for seed in (3, 0))
-    assert algorithms_used(verifier, newest) == {"table"}
-    assert algorithms_used(verifier, oldest) == {"individual"}
+    """It holds two of the smallest tables and no other, so no estimate chooses among them."""
+    verifier = BatchVerifier("P-256", cache_bytes=7_000, backend="portable")
+    first, second, third = (make_batch("P-256", 1, seed=seed) for seed in range(3))
+    # A key earns room by its share of all uses.
+    for batch, uses in (first, 200), (second, 600), (first, 1), (third, 1100):
+        assert [algorithms_used(verifier, batch) for _ in range(uses)][-1] == {"table"}
+    assert algorithms_used(verifier, first) == {"table"}
+    assert algorithms_used(verifier, second) == {"individual"}
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
