@@ -12,4 +12,5 @@ wheel=$(echo build/wheel/repaired/*.whl)
 # The other folders test arithmetic, which depends on no package.
 test $# -gt 0 || set -- tests/bench tests/cli tests/envelopes tests/inputs tests/keys tests/rows \
     tests/testing tests/verdicts tests/test_dask.py tests/test_release.py
-env -u PYTHONPATH "$work/bin/python" -m pytest -q "$@"
+# Old releases use what their own, newer dependencies have deprecated.
+env -u PYTHONPATH "$work/bin/python" -m pytest -q -W ignore::DeprecationWarning "$@"
