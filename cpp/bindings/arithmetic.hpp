@@ -78,14 +78,17 @@ inline Ints field_operation(const Context& c, const std::string& name, const Int
 }
 
 // Each round is a count of doublings, and a point to add to each sum.
-inline PointList run_plan(const Context& c, const std::vector<std::pair<int, PointList>>& rounds) {
+inline PointList run_plan(const Context& c, const std::vector<std::pair<int, PointList>>& rounds,
+                          bool affine) {
   Plan plan(rounds.at(0).second.size());
   Arena arena;
   for (const auto& [doublings, points] : rounds) {
     if (points.size() != plan.size()) throw py::value_error("the rounds differ in length");
     plan.add_round(arena.emplace_back(pack(c.curve, points)).refs(), doublings);
   }
-  return unpack(c.curve, c.curve.run(plan).refs());
+  const Points sums(plan.size(), c.curve.group().row_words);
+  c.curve.group().run(plan, sums, affine ? Coordinates::kAffine : Coordinates::kProjective);
+  return unpack(c.curve, sums.refs());
 }
 
 inline void bind_groups(py::class_<Context, std::shared_ptr<Context>>& type) {

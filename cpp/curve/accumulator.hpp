@@ -17,11 +17,7 @@ struct Accumulator {
   // wrong leaves Z = 0, and Z then stays 0.
   [[gnu::noinline]] void add(const Shape& shape, const Ref* refs, bool endomorphism = false,
                              bool careful = false) {
-    auto q = shape.with_sign(Memory::read(refs), Memory::negative(refs));
-    if constexpr (requires { shape.endomorphism(q); }) {
-      if (endomorphism) shape.endomorphism(q);
-    }
-    add(shape, q, Memory::present(refs), careful);
+    add(shape, Memory::point(shape, refs, endomorphism), Memory::present(refs), careful);
   }
 
   [[gnu::noinline]] void add(const Shape& shape, const typename Shape::Signed& q,

@@ -1,5 +1,5 @@
-// Runs a plan without doublings in affine coordinates. All the additions of a round share one
-// inversion, so that each costs 5M + 1S.
+// Runs a wide plan in affine coordinates. The sums share one inversion for each step, so that an
+// addition costs 5M + 1S, and a doubling 5M + 2S.
 //
 // A zero denominator shows in the shared product before anything is changed. The round's slopes are
 // then worked out again with every case handled.
@@ -35,12 +35,13 @@ class AffineSums {
     for (const Round& round : plan.rounds()) {
       if (round.size <= start_) continue;
       const size_t blocks = std::min(blocks_, ceil_div(round.size - start_, kLanes));
-      const Ref* refs = plan.refs(round) + start_;
+      for (int i = 0; &round != first && i < round.doublings; ++i) double_all(blocks);
+      const Addends addends{plan.refs(round) + start_, round.endomorphism};
       // A plan that means to double a point names it in both of its first two rounds.
-      const bool second = &round == first + 1 && first->size >= round.size;
-      Element product = find_slopes(refs, second ? plan.refs(*first) + start_ : nullptr, blocks);
+      const bool second = &round == first + 1 && first->size >= round.size && plan.only_adds();
+      Element product = find_slopes(addends, second ? plan.refs(*first) + start_ : nullptr, blocks);
       if (&round == first) continue;
-      if (is_zero(product) != 0) product = find_slopes_carefully(refs, blocks);
+      if (is_zero(product) != 0) product = find_slopes_carefully(addends, blocks);
       finish(invert_lanes(field_, product), blocks);
     }
     for (size_t i = 0; i < blocks_; ++i) {
@@ -65,17 +66,39 @@ class AffineSums {
     Mask neutral, adding;
   };
 
+  struct Addends {
+    const Ref* refs;
+    bool endomorphism;
+  };
+
+  // A point of order 2 has a vertical tangent. Only a zero product makes anyone look for one.
+  void double_all(size_t blocks) const {
+    for (bool careful = false;; careful = true) {
+      Element product = field_.one();
+      for (size_t i = 0; i < blocks; ++i) {
+        State& s = state_[i];
+        const auto tangent = shape_.law.tangent(s.sum);
+        if (careful) s.neutral |= is_zero(tangent.denominator);
+        s.adding = Memory::kAll & ~s.neutral;
+        s.addend_x = s.sum.x;
+        if (s.adding == 0) continue;
+        record(s, fraction(tangent.numerator, Element(tangent.denominator)), product);
+      }
+      if (careful || is_zero(product) == 0) return finish(invert_lanes(field_, product), blocks);
+    }
+  }
+
   // Returns the product of the denominators.
-  Element find_slopes(const Ref* refs, const Ref* earlier, size_t blocks) const {
+  Element find_slopes(Addends addends, const Ref* earlier, size_t blocks) const {
     Element product = field_.one();
     for (size_t i = 0; i < blocks; ++i) {
       State& s = state_[i];
-      const Ref* own = refs + i * kLanes;
+      const Ref* own = addends.refs + i * kLanes;
       if (i + kPrefetchDistance < blocks) Memory::prefetch(own + kPrefetchDistance * kLanes);
       const Mask present = Memory::present(own), first = present & s.neutral;
       s.adding = present & ~s.neutral;
       if (present == 0) continue;
-      const auto q = shape_.with_sign(Memory::read(own), Memory::negative(own));
+      const auto q = Memory::point(shape_, own, addends.endomorphism);
       if (first != 0) {
         const Pair<Element> point = shape_.unpack(q);
         s.sum = {select(first, point.x, s.sum.x), select(first, point.y, s.sum.y)};
@@ -93,12 +116,12 @@ class AffineSums {
     return product;
   }
 
-  [[gnu::cold]] Element find_slopes_carefully(const Ref* refs, size_t blocks) const {
+  [[gnu::cold]] Element find_slopes_carefully(Addends addends, size_t blocks) const {
     Element product = field_.one();
     for (size_t i = 0; i < blocks; ++i) {
       State& s = state_[i];
-      const Ref* own = refs + i * kLanes;
-      const auto q = shape_.with_sign(Memory::read(own), Memory::negative(own));
+      const Ref* own = addends.refs + i * kLanes;
+      const auto q = Memory::point(shape_, own, addends.endomorphism);
       const auto line = chord(s.sum, q);
       const Mask same_x = s.adding & is_zero(line.denominator);
       const Mask equal =

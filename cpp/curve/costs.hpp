@@ -39,14 +39,18 @@ struct Costs {
     return filled(size) * (doublings * doubling + additions * addition + storing) + inversion;
   }
 
-  double affine(size_t size, double additions) const {
-    return filled(size) * (table_entry + (additions - 1) * bulk_addition) + additions * inversion;
+  // A doubling has a square more than an addition, and reads no row.
+  double affine(size_t size, double doublings, double additions) const {
+    const double steps = doublings + additions;
+    return filled(size) * (table_entry + (steps - 1) * bulk_addition) + steps * inversion;
   }
 
-  // A plan without doublings, in whichever coordinates are cheaper.
-  double sums(size_t size, double additions) const {
-    return std::min(affine(size, additions), projective(size, 0, additions));
+  // In whichever coordinates are cheaper.
+  double plan(size_t size, double doublings, double additions) const {
+    return std::min(affine(size, doublings, additions), projective(size, doublings, additions));
   }
+
+  double sums(size_t size, double additions) const { return plan(size, 0, additions); }
 };
 
 }  // namespace batchsig

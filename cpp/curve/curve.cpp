@@ -40,10 +40,14 @@ Points Curve::run(const Plan& plan) const {
 void Curve::run(const Plan& plan, const Points& out) const {
   const double additions = static_cast<double>(plan.rounds().size()) - 1;
   size_t points = 0;
-  for (const Round& round : plan.rounds()) points += round.size;
+  int doublings = 0;
+  for (const Round& round : plan.rounds()) {
+    points += round.size;
+    doublings += round.doublings;
+  }
   const size_t size = points / std::max<size_t>(plan.rounds().size(), 1);
-  const bool affine =
-      plan.only_adds() && costs.affine(size, additions) < costs.projective(size, 0, additions);
+  const bool affine = !plan.has_frobenius() && costs.affine(size, doublings, additions) <
+                                                   costs.projective(size, doublings, additions);
   group().run(plan, out, affine ? Coordinates::kAffine : Coordinates::kProjective);
 }
 

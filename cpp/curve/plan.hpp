@@ -117,10 +117,11 @@ class Plan {
     return round.offset < frobenius_.size() ? &frobenius_[round.offset] : nullptr;
   }
 
+  bool has_frobenius() const { return !frobenius_.empty(); }
   bool only_adds() const {
-    return frobenius_.empty() && std::ranges::all_of(rounds_, [](const Round& round) {
-             return round.doublings == 0 && !round.endomorphism;
-           });
+    return !has_frobenius() && std::ranges::all_of(rounds_, [](const Round& round) {
+      return round.doublings == 0 && !round.endomorphism;
+    });
   }
 
  private:
@@ -130,7 +131,7 @@ class Plan {
   std::vector<std::uint16_t> frobenius_;
 };
 
-// Affine is for a plan that only adds. An Edwards curve ignores it.
+// Affine is for a plan without the Frobenius map. An Edwards curve ignores it.
 enum class Coordinates : u8 { kProjective, kAffine };
 
 // The group law of one curve on one back end. It is right for all points of the curve.

@@ -46,6 +46,16 @@ struct Rows {
     return entry;
   }
 
+  // The same with its sign, and perhaps mapped by the curve's endomorphism.
+  BATCHSIG_INLINE static auto point(const Shape& shape, const Ref* refs,
+                                    bool endomorphism = false) {
+    auto p = shape.with_sign(read(refs), negative(refs));
+    if constexpr (requires { shape.endomorphism(p); }) {
+      if (endomorphism) shape.endomorphism(p);
+    }
+    return p;
+  }
+
   BATCHSIG_INLINE static void prefetch(const Ref* refs) {
     BATCHSIG_UNROLL
     for (size_t i = 0; i < kLanes; ++i) {

@@ -167,7 +167,8 @@ Encodings Engine::recover_batch(const Chunk& chunk) const {
   const Curve& curve = scheme_->curve;
   Encodings out(chunk.size());
   Faults faults(chunk.size(), Fault::kUnjudged);
-  for_each_part(all_positions(chunk.size()), kTile, [&](std::span<const u32> items) {
+  // Two tiles, because each of the many affine steps has an inversion to share.
+  for_each_part(all_positions(chunk.size()), 2 * kTile, [&](std::span<const u32> items) {
     Claims claims;
     scheme_->read(chunk, items, claims, faults);
     const Commitments commitments = find_commitments(scheme_->multiplier, scheme_->rule, claims,

@@ -49,7 +49,7 @@ void Multiplier::add_generator_rounds(Plan& plan, std::span<const Int> u) const 
 bool Multiplier::generator_is_cheaper_apart(size_t size) const {
   const Costs& costs = curve.costs;
   const double windows = wide_layout_.teeth;
-  return costs.affine(size, windows) < costs.filled(size) * (windows - 1) * costs.addition;
+  return costs.affine(size, 0, windows) < costs.filled(size) * (windows - 1) * costs.addition;
 }
 
 Points Multiplier::finish(Plan& plan, std::span<const Int> u, int doublings) const {
@@ -128,7 +128,9 @@ double Multiplier::cost_to_finish(size_t size, int doublings, int additions) con
   if (!generator_is_cheaper_apart(size)) {
     return drawing + costs.projective(size, doublings, additions + windows - 1);
   }
-  return drawing + costs.projective(size, doublings, additions) + costs.affine(size, windows - 1);
+  const double chain = koblitz_ ? costs.projective(size, doublings, additions)
+                                : costs.plan(size, doublings, additions);
+  return drawing + chain + costs.affine(size, 0, windows - 1);
 }
 
 double Multiplier::cost_to_multiply(size_t size) const {

@@ -34,7 +34,7 @@ def scalars(n):
 @on_kernels(CURVES.values())
 @given(seed=st.integers(0, 2**32), width=st.sampled_from([1, 9, 170]), doubles=st.booleans())
 def test_plans_whose_sums_double_and_vanish(curve, target, seed, width, doubles):
-    """Small multiples of G meet each other often. A wide plan without doublings runs in affine."""
+    """Small multiples of G meet each other often."""
     name, random = curve.name, Random(seed)
     rounds = [
         (random.randrange(2) * doubles, random.choices(range(-2, 3), k=width)) for _ in range(4)
@@ -43,16 +43,18 @@ def test_plans_whose_sums_double_and_vanish(curve, target, seed, width, doubles)
     for doublings, ks in rounds:
         totals = [(total << doublings) + k for total, k in zip(totals, ks, strict=True)]
     plan = [(doublings, [multiple(name, k) for k in ks]) for doublings, ks in rounds]
-    assert target.context(curve).run_plan(plan) == [multiple(name, k) for k in totals]
+    for affine in (False, True):
+        assert target.context(curve).run_plan(plan, affine) == [multiple(name, k) for k in totals]
 
 
 @on_kernels(TINY.values())
-def test_every_sum_on_a_tiny_curve(curve, target):
+@pytest.mark.parametrize("affine", [False, True])
+def test_every_sum_on_a_tiny_curve(curve, target, affine):
     o = Oracle(curve)
     left, right = zip(*product([None, *o.all_points()], repeat=2), strict=True)
     run = target.context(curve).run_plan
-    assert run([(0, left), (0, right)]) == list(map(o.add, left, right))
-    assert run([(0, left), (1, right)]) == [
+    assert run([(0, left), (0, right)], affine) == list(map(o.add, left, right))
+    assert run([(0, left), (1, right)], affine) == [
         o.sum([P, P, Q]) for P, Q in zip(left, right, strict=True)
     ]
 
