@@ -11,7 +11,7 @@ from batchsig._schemes.table import find_scheme
 from batchsig.hazmat._agreement import _engine
 from batchsig.testing import make_batch
 
-CURVE, CALLS = "P-384", 10
+CURVE = "P-384"
 # The slides' gains in total and on the verification, against their fast verification.
 SLIDES = {"ecdh": (1.23, 1.7), "ecmqv": (1.20, 1.7)}
 
@@ -56,8 +56,7 @@ def main():
         assert alone() in (combined() if form == "raw" else [combined()])
 
         works = alone, partial(verifier.verify_one, *certificate), combined
-        contenders = (timed(lambda work=work: [work() for _ in range(CALLS)]) for work in works)
-        key, check, both = (seconds * 1e6 / CALLS for seconds in race(*contenders, rounds=20))
+        key, check, both = (seconds * 1e6 for seconds in race(*map(timed, works), rounds=500))
         cells = [(key + check) / both, check / (both - key)]
         if name in SLIDES:
             cells = [f"{r:.2f} (slides: {s})" for r, s in zip(cells, SLIDES[name], strict=True)]

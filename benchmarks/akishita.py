@@ -2,6 +2,7 @@
 
 from functools import partial
 from random import Random
+from time import process_time
 
 from harness import Table, print_machine, race, timed
 
@@ -24,14 +25,19 @@ def main():
         cases.append((scalar(), P, scalar(), Q))
     expected = [core.two_point_x(*case, "window") for case in cases]
 
-    def work(arithmetic, method):
+    def work(arithmetic, method, cases=cases):
         return [arithmetic.two_point_x(*case, method) for case in cases]
 
     reference = ReferenceArithmetic(AKISHITA)
     columns = []
-    for arithmetic in (reference, core):
-        contenders = (timed(partial(work, arithmetic, m), expected) for m in PRINTED_MS)
-        columns.append(dict(zip(PRINTED_MS, race(*contenders), strict=True)))
+    for arithmetic, rounds in (reference, 5), (core, 40):
+        contenders = (
+            timed(partial(work, arithmetic, method, [case]), [x], process_time)
+            for case, x in zip(cases, expected, strict=True)
+            for method in PRINTED_MS
+        )
+        best = race(*contenders, rounds=rounds)
+        columns.append({m: sum(best[i :: len(PRINTED_MS)]) for i, m in enumerate(PRINTED_MS)})
 
     print_machine()
     table = Table("method", "paper", "reference", "us", "core", "us", "M", "S", "I")

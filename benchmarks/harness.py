@@ -18,20 +18,20 @@ def race(*contenders, rounds=ROUNDS):
     return [min(times) for times in zip(*turns, strict=True)]
 
 
-def timed(work, expected=None):
+def timed(work, expected=None, clock=time.perf_counter):
     """A contender that calls `work`, and checks its verdicts if there are `expected` ones."""
 
     def contender():
-        start = time.perf_counter()
+        start = clock()
         outcome = work()
-        seconds = time.perf_counter() - start
+        seconds = clock() - start
         assert expected is None or list(outcome) == expected, "wrong verdicts"
         return seconds
 
     return contender
 
 
-def ours(scheme, batch, *, per_call=None, warm_up=0, **options):
+def ours(scheme, batch, *, per_call=None, warm_up=0, clock=time.perf_counter, **options):
     """Each turn has a new verifier, so that parsing keys and building their tables count. With
     `warm_up`, all turns share one that has already seen the batch that often."""
     step = per_call or len(batch.expected)
@@ -44,9 +44,25 @@ def ours(scheme, batch, *, per_call=None, warm_up=0, **options):
     def contender():
         verify = (warm if warm_up else new_verifier()).verify
         results = []
-        seconds = timed(lambda: results.extend(verify(*columns) for columns in calls))()
+        seconds = timed(
+            lambda: results.extend(verify(*columns) for columns in calls), clock=clock
+        )()
         assert [verdict for result in results for verdict in result] == batch.expected
         return seconds
+
+    return contender
+
+
+def ours_singly(scheme, batch, *, warm_up=0, **options):
+    """The same through `verify_one`."""
+    new_verifier = partial(BatchVerifier, scheme, **options)
+    warm = new_verifier()
+    for _ in range(warm_up):
+        list(map(warm.verify_one, *batch[:3]))
+
+    def contender():
+        verify_one = (warm if warm_up else new_verifier()).verify_one
+        return timed(lambda: list(map(verify_one, *batch[:3])), batch.expected)()
 
     return contender
 
@@ -62,6 +78,10 @@ class Table:
     def row(self, *cells):
         texts = (f"{c:,.{2 if c < 10 else 1}f}" if isinstance(c, float) else str(c) for c in cells)
         print("|", " | ".join(texts), "|", flush=True)
+
+
+def cpu():
+    return _machine.describe()["cpu"]
 
 
 def print_machine():

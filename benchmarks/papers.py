@@ -1,34 +1,33 @@
 """Our speed-ups beside those of the three batch papers. Prints Markdown.
 
 papers.py best [PLOT]   each algorithm at its paper's best t, and perhaps a plot of that
-papers.py defaults      1,024 signatures with the default t and l, by randomizer
 papers.py randomizers   the three ways to multiply R
-papers.py counts        the reference's field operations to decide one batch's signs
-papers.py all           every cell of the papers' tables, in a few minutes
+papers.py counts        the reference's field operations, phase by phase
+papers.py all           every cell of the papers' tables, in several minutes
 
 There is one signer, and both sides of a ratio run through `BatchVerifier` on the same signatures.
 """
 
 import sys
 from collections import defaultdict
-from functools import cache, partial
+from functools import cache
+from math import prod
 from pathlib import Path
-from random import Random
+from statistics import quantiles
+from time import process_time
 from typing import NamedTuple
 
-from harness import Table, batch_of, ours, print_machine, race, timed
+from harness import Table, batch_of, cpu, ours, print_machine
 
-from batchsig._engines.native import context
-from batchsig._schemes.curves import CURVES
-from batchsig.reference._group import Group
-from batchsig.reference._multiply import multiply
-from batchsig.reference._signs import SOLVERS
+from batchsig import BatchVerifier
+from batchsig.reference import count_operations
 
-CALLS = 4  # Of one batch each, in a turn.
-BULK = 1024
-LEADING = ("P-256", "P-521", "K-283", "Ed25519")  # With l = 128.
+BACKEND = "portable"  # One lane, as in the papers. Vectors favour some methods over others.
+ROUNDS, KEPT = 125, 15
+LEADING = ("P-256", "P-521", "K-283", "Ed25519")
 
-# The papers' best times in ms: numeric with its square root, seminumeric, and the ladder.
+# The best times in ms of I.2 to I.4, I.6 to I.8 and III.3 to III.5: numeric with its square root,
+# seminumeric, and the ladder.
 RANDOMIZER_TIMES = {
     ("P-256", 128): (2.04 + 0.28, 2.04, 2.72),
     ("P-521", 128): (2.69 + 0.76, 2.81, 3.76),
@@ -40,34 +39,73 @@ RANDOMIZER_TIMES = {
 }
 
 
+@cache
+def widen_table_of_g(curve):
+    """The core does so after some hundreds of uses, which must not fall within a measurement."""
+    ours(curve, batch_of(curve, 1024, signers=1), algorithm="table", backend=BACKEND)()
+
+
 class Case(NamedTuple):
     curve: str
     bits: int  # 0 for no randomizer.
     algorithm: str
     t: int
 
-    def contender(self, size, algorithm=None, **options):
-        """The case itself, or another algorithm under the same format and policy."""
+    def setting(self, size, baseline=None, **options):
+        """A batch, and options for the case itself or for a baseline under the same rule."""
         # On a binary curve R is named, since the papers take its x as known.
         named = self.curve[0] == "K" or (self.curve[0] == "P" and self.algorithm == "N'")
         form = {"signature_format": "recoverable"} if named else {}
+        options |= form | {"algorithm": baseline or self.algorithm, "backend": BACKEND}
         if self.algorithm != "N'":
             options["policy"] = "sign-blind"
-        if algorithm is None:
+        if baseline is None:
             options |= {"randomizer_bits": self.bits} if self.bits else {"randomizer": "none"}
             options |= {"sub_batch": self.t, "insecure": True}
-        batch = batch_of(self.curve, size, signers=1, **form)
-        return ours(self.curve, batch, algorithm=algorithm or self.algorithm, **form, **options)
+        return batch_of(self.curve, size, signers=1, **form), options
+
+    def contender(self, baseline=None, **options):
+        """One batch a call. With no cache and one use of Q a call, Q never gets a table."""
+        batch, options = self.setting(self.t, baseline, **options)
+        widen_table_of_g(self.curve)
+        return ours(self.curve, batch, clock=process_time, cache_bytes=0, warm_up=1, **options)
+
+
+class Measured(NamedTuple):
+    """A ratio's median over some rounds, and half its interquartile range."""
+
+    value: float
+    spread: float
+
+    @classmethod
+    def of(cls, ratios):
+        low, median, high = quantiles(ratios)
+        return cls(median, (high - low) / 2)
+
+    def __str__(self):
+        return f"{self.value:.2f}±{self.spread:.2f}"
+
+
+def quickest_rounds(*contenders):
+    """A round's turns are adjacent, so a slow spell falls on all of them alike."""
+    rounds = [[contender() for contender in contenders] for _ in range(ROUNDS)]
+    return sorted(rounds, key=prod)[:KEPT]
+
+
+@cache
+def speed_up(case):
+    times = quickest_rounds(case.contender("individual"), case.contender())
+    return Measured.of([single / own for single, own in times])
 
 
 def published():
-    """Each table's title, and its speed-up for each case."""
+    """Each table's label, and its speed-up for each case."""
     text = Path(__file__).with_name("published_speedups.txt").read_text()
     for block in text.split("\n\n")[1:]:
         title, heading, *rows = block.splitlines()
         columns = [column.split(":") for column in heading.split()]
         yield (
-            title,
+            title.partition(":")[0],
             {
                 Case(curve, int(bits), algorithm, int(t)): float(figure)
                 for algorithm, t, *figures in map(str.split, rows)
@@ -76,134 +114,121 @@ def published():
         )
 
 
-@cache
-def one_batch_a_call(case):
-    """The papers' setting. With no cache and one use of Q a call, Q never gets a table."""
-    options = {"backend": "portable", "cache_bytes": 0, "per_call": case.t}
-    own, single = race(
-        *(case.contender(CALLS * case.t, name, **options) for name in (None, "individual")),
-        rounds=9,
-    )
-    return single / own
+def has_slip(source, case):
+    """See docs/paper-tables.md."""
+    return source == "II.7" and case.algorithm in ("S2'", "SP")
 
 
-def in_bulk(case):
-    """Over `individual`, which has no table of Q as the case has, and over `table`."""
-    own, *others = race(
-        *(case.contender(BULK, name) for name in (None, "individual", "table")), rounds=3
-    )
-    return [other / own for other in others]
+def printed(source, case, figure):
+    return f"{figure:.2f}{'†' * has_slip(source, case)}"
 
 
 def best(plot=None):
-    figures = defaultdict(dict)  # Where two papers have a case, the later one counts.
-    for _, table in published():
+    figures = defaultdict(dict)
+    for source, table in published():
         for case, figure in table.items():
-            figures[case[:3]][case] = figure
+            figures[case][source] = figure
+
+    def cells(case):
+        return "/".join(printed(s, case, f) for s, f in figures[case].items()), speed_up(case)
+
     table = Table(
-        "curve", "algorithm", "t", "paper", "one batch a call", "in bulk", "in bulk, over `table`"
+        "curve", "algorithm", "t", "source", "paper, none", "ours", "paper, l = 128", "ours"
     )
-    results = {}
+    shown = {}
     for curve in LEADING:
         for algorithm in ("N", "N'", "S2'", "SP"):
-            case, figure = max(figures[curve, 128, algorithm].items(), key=lambda item: item[1])
-            results[case] = figure, one_batch_a_call(case), *in_bulk(case)
-            table.row(curve, f"`{algorithm}`", case.t, *results[case])
+            cases = (case for case in figures if case[:3] == (curve, 128, algorithm))
+            case = max(cases, key=lambda case: max(figures[case].values()))
+            shown[case] = figures[case]
+            table.row(
+                *(curve, f"`{algorithm}`", case.t, "/".join(figures[case])),
+                *(*cells(case._replace(bits=0)), *cells(case)),
+            )
     if plot:
-        draw(results).savefig(plot, dpi=110)
+        draw(shown).savefig(plot, dpi=110)
 
 
-def draw(results):
+def draw(figures):
     from matplotlib.figure import Figure
 
-    series = {"the paper": "0.7", "ours, one batch a call": "C0", "ours, in bulk": "C1"}
-    figure = Figure(figsize=(9, 3.2), layout="constrained")
+    figure = Figure(figsize=(9, 3.4), layout="constrained")
     panels = figure.subplots(1, len(LEADING), sharey=True)
+    marks = {}
     for axes, curve in zip(panels, LEADING, strict=True):
-        cases = [case for case in results if case.curve == curve]
-        for i, (label, colour) in enumerate(series.items()):
-            places = [j + 0.27 * (i - 1) for j in range(len(cases))]
-            axes.bar(places, [results[case][i] for case in cases], 0.27, color=colour, label=label)
-        axes.set_xticks(range(len(cases)), [f"{case.algorithm}\nt = {case.t}" for case in cases])
+        cases = [case for case in figures if case.curve == curve]
+        values, spreads = zip(*map(speed_up, cases), strict=True)
+        labels = [f"{case.algorithm}\nt = {case.t}" for case in cases]
+        marks["ours, with its spread"] = axes.bar(labels, values, 0.6, yerr=spreads, capsize=3)
+        for place, case in enumerate(cases):
+            for source, value in figures[case].items():
+                slip = has_slip(source, case)
+                (mark,) = axes.plot(place, value, "x" if slip else "D", color="C1")
+                marks["in a paper, by a slip" if slip else "in a paper"] = mark
         axes.axhline(1, color="black", linewidth=0.8)
         axes.set_title(curve)
         axes.spines[["top", "right"]].set_visible(False)
-    panels[0].set_ylabel("speed-up over single verification")
-    figure.legend(
-        *panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
-    )
+    panels[0].set_ylabel("speed-up with l = 128")
+    figure.legend(marks.values(), marks, loc="outside upper center", ncols=3, frameon=False)
+    figure.supxlabel(f"{cpu()}; {BACKEND}", fontsize="x-small", color="dimgray")
     return figure
 
 
 def every_cell():
     print("\nA cell is the paper's speed-up / **ours**, with one batch a call.")
-    for title, figures in published():
+    for source, figures in published():
         columns = list(dict.fromkeys(case[:2] for case in figures))
-        print(f"\n### {title}")
+        print(f"\n### {source}")
         table = Table(
             "algorithm", "t", *(f"{c}, {f'l = {bits}' if bits else 'none'}" for c, bits in columns)
         )
         for row in dict.fromkeys(case[2:] for case in figures):
             cases = (Case(*column, *row) for column in columns)
-            table.row(*row, *(f"{figures[c]:.2f} / **{one_batch_a_call(c):.2f}**" for c in cases))
-
-
-def defaults():
-    on_every_curve = [("SP", name) for name in ("seminumeric", "numeric", "ladder")]
-    table = Table("curve", "algorithm", "randomizer", "us", "over `individual`")
-    for curve, methods in (
-        ("P-256", [("N", "numeric"), *on_every_curve]),
-        ("Ed25519", [*on_every_curve, ("montgomery", "auto")]),
-    ):
-        contender = partial(ours, curve, batch_of(curve, BULK, signers=1), policy="sign-blind")
-        contenders = (contender(algorithm=a, randomizer=r) for a, r in methods)
-        single, *times = race(contender(algorithm="individual"), *contenders, rounds=7)
-        for names, time in zip(methods, times, strict=True):
-            table.row(curve, *(f"`{name}`" for name in names), time * 1e6 / BULK, single / time)
+            table.row(
+                *row, *(f"{printed(source, c, figures[c])} / **{speed_up(c)}**" for c in cases)
+            )
 
 
 def randomizers():
-    """One multiplication, as the papers time it: only `numeric` takes an exponentiation."""
-    table = Table("curve", "l", "`numeric`, us", "`seminumeric`", "`ladder`")
-    for (name, bits), (numeric, *printed) in RANDOMIZER_TIMES.items():
-        curve, random = CURVES[name], Random(0)
-        core, x = context(curve, "portable"), curve.gy if curve.model == "edwards" else curve.gx
-        scalars = [random.getrandbits(bits) for _ in range(16)]
-
-        def work(method, core=core, x=x, scalars=scalars):
-            return [core.multiply_x(x, k, method) for k in scalars]
-
-        methods, expected = ("numeric", "seminumeric", "ladder"), work("numeric")
-        first, *rest = race(*(timed(partial(work, m), expected) for m in methods), rounds=9)
-        cells = (
-            f"{p / numeric:.2f} / **{m / first:.2f}**" for p, m in zip(printed, rest, strict=True)
-        )
-        table.row(name, bits, first * 1e6 / len(scalars), *cells)
+    """What each method adds to the time of SP without a randomizer, over what `numeric` adds."""
+    table = Table("curve", "l", "paper, `seminumeric`", "ours", "paper, `ladder`", "ours")
+    for (curve, bits), (numeric, *times) in RANDOMIZER_TIMES.items():
+        case = Case(curve, bits, "SP", 4)
+        contenders = [
+            case._replace(bits=0).contender(),
+            *(case.contender(randomizer=m) for m in ("numeric", "seminumeric", "ladder")),
+        ]
+        measured = quickest_rounds(*contenders)
+        cells = []
+        for i, time in enumerate(times, 2):
+            cells += time / numeric, Measured.of([(r[i] - r[0]) / (r[1] - r[0]) for r in measured])
+        table.row(curve, bits, *cells)
 
 
 def counts():
-    group, table = Group(CURVES["P-256"]), Table("algorithm", "t", "M + S", "I")
-    for algorithm, t in [("S2'", 7), ("SP", 8)]:
-        logarithms = [3**i for i in range(t)]
-        *points, total = (
-            multiply(group.law, k, group.generator) for k in [*logarithms, sum(logarithms)]
-        )
-        group.field.counts.clear()
-        assert SOLVERS[algorithm](group, list(map(group.abscissa, points)), total)
-        made = group.field.counts
-        table.row(f"`{algorithm}`", t, made["M"] + made["S"], made["I"])
+    """M + S for each signature on P-256, over several batches."""
+    phases = ("roots", "randomizers", "equations", "signs", "singles")
+    table = Table("algorithm", "t", *phases, "speed-up")
+
+    def count(case, baseline=None):
+        size = 16 * case.t
+        batch, options = case.setting(size, baseline)
+        made = count_operations(BatchVerifier(case.curve, **options), *batch[:3])
+        return [round((made[name]["M"] + made[name]["S"]) / size) for name in phases]
+
+    cases = [Case("P-256", 128, *row) for row in [("N", 5), ("N'", 8), ("S2'", 7), ("SP", 8)]]
+    single = count(cases[0], "individual")
+    table.row("`individual`", 1, *single, 1.0)
+    for case in cases:
+        made = count(case)
+        table.row(f"`{case.algorithm}`", case.t, *made, sum(single) / sum(made))
 
 
 if __name__ == "__main__":
-    commands = {
-        "best": best,
-        "defaults": defaults,
-        "randomizers": randomizers,
-        "counts": counts,
-        "all": every_cell,
-    }
+    commands = {"best": best, "randomizers": randomizers, "counts": counts, "all": every_cell}
     command, *arguments = sys.argv[1:] or ["best"]
     if command not in commands:
         sys.exit(__doc__)
     print_machine()
+    print(f"Back end: {BACKEND}")
     commands[command](*arguments)

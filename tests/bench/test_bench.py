@@ -176,7 +176,7 @@ def test_a_plot(sizes, tmp_path):
     figure = _figure.draw(rows)
     assert re.search("(?s)P-256 on portable.*Some CPU", figure.get_supxlabel())
     for axes, best in zip(figure.axes, [1, 3], strict=True):
-        assert (axes.xaxis, axes.yaxis)[len(sizes) - 1].get_scale() == "log"
+        assert {axis.get_scale() for axis in (axes.xaxis, axes.yaxis)[: len(sizes)]} == {"log"}
         bar = axes.containers[0].lines[2][0].get_segments()[0]
         assert list(bar[:, len(sizes) - 1]) == [best, 2 * best]
     plot(iter(rows), str(tmp_path / "a.svg"))

@@ -1,4 +1,4 @@
-"""Draws a sweep, with a panel for each scheme. Time is always on a logarithmic axis."""
+"""Draws a sweep, with a panel for each scheme. Every numeric axis is logarithmic."""
 
 import math
 from collections import defaultdict
@@ -100,11 +100,10 @@ def _draw_lines(axes: Axes, series: dict[str, list[Row]], labels: list[str], acr
 
 
 def _scale_across(axes: Axes, name: str, values: list[int]) -> None:
-    if values[-1] > 16 * max(1, values[0]):
-        if values[0] == 0:
-            axes.set_xscale("symlog", linthresh=1, linscale=0.5)
-        else:
-            axes.set_xscale("log")
+    if values[0] == 0:
+        axes.set_xscale("symlog", linthresh=1, linscale=0.5)
+    else:
+        axes.set_xscale("log")
     ticks = values[:: math.ceil(len(values) / 10)]
     axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
     axes.xaxis.set_minor_locator(NullLocator())
