@@ -1,16 +1,47 @@
 #include "algorithm/auto.hpp"
 
-namespace batchsig {
+#include "algorithm/triples.hpp"
 
+namespace batchsig {
+namespace {
+
+constexpr size_t kLeastInTriples = 1500;  // Fewer never repaid their equation, where measured.
+
+// Decides the claims that the tables serve, but for those that it appends to `left`: their triples
+// passed, and then their equation did not. Returns the claims without a table.
+Indices check_by_tables_or_triples(Batch& batch, Part which, const TableChoices& chosen,
+                                   Indices& left) {
+  const std::optional<double> needed = Planner(batch).share_of_triples(which, chosen);
+  if (!needed) return check_by_tables(batch, which, chosen);
+  Indices passed;
+  Indices rest = serve_tables(batch, batch.claims, which, chosen, [&](const Served& served) {
+    Triples triples = solve_triples(batch, served, *needed);
+    append(passed, triples.passed);
+    batch.stats.fallbacks += triples.failed.size();
+    append(triples.spare, triples.failed);
+    check_served(batch, served, triples.spare);
+  });
+  append(left, check_one_equation(batch, passed, Algorithm::kTwoPass));
+  return rest;
+}
+
+}  // namespace
+
+// What one equation leaves meets no other.
 void check_automatically(Batch& batch, Part which) {
   const Planner planner(batch);
-  Indices rest =
-      check_by_tables(batch, which, planner.choose_tables(batch.claims, which, Rival::kAnything));
+  Indices left;
+  Indices rest = check_by_tables_or_triples(
+      batch, which, planner.choose_tables(batch.claims, which, Rival::kAnything), left);
   if (planner.equation_pays(planner.size_of(rest))) {
-    rest = planner.needs_first_pass() ? check_in_two_passes(batch, rest)
-                                      : check_one_equation(batch, rest);
-    batch.stats.fallbacks += rest.size();
-    rest = check_by_tables(batch, rest, planner.choose_tables(batch.claims, rest, Rival::kAlone));
+    append(left, planner.needs_first_pass() ? check_in_two_passes(batch, rest)
+                                            : check_one_equation(batch, rest));
+    rest.clear();
+  }
+  if (!left.empty()) {
+    batch.stats.fallbacks += left.size();
+    append(rest,
+           check_by_tables(batch, left, planner.choose_tables(batch.claims, left, Rival::kAlone)));
   }
   if (planner.half_size_pays(rest.size())) rest = check_accelerated(batch, rest);
   check_individually(batch, rest);
@@ -58,6 +89,23 @@ bool Planner::signs_pay(Size size, size_t t, double solved) const {
   if (solved > 0.75) return true;  // That asks for no estimate, and keeps to an explicit choice.
   const double gain = left_over() * real(size.claims) - equations(1, size);
   return solved * gain > roots(size.claims) + signs(size, t);
+}
+
+std::optional<double> Planner::share_of_triples(Part which, const TableChoices& chosen) const {
+  if (chosen.empty() || which.size() < kLeastInTriples || !has_triples()) return std::nullopt;
+  Indices uses(batch_.keys.size());
+  for (const u32 i : which) ++uses[batch_.claims.key[i]];
+  std::map<Layout, Size> in_triples;
+  for (const auto& [layout, choices] : chosen) {
+    for (const TableChoice& choice : choices) {
+      if (uses[choice.key] < 3) continue;
+      Size& size = in_triples[layout];
+      size = {size.claims + uses[choice.key] / 3 * 3, size.keys + 1};
+    }
+  }
+  if (in_triples.empty()) return std::nullopt;
+  const double share = share_for_triples(in_triples);
+  return share < 1 ? std::optional(share) : std::nullopt;
 }
 
 // Which keys get tables.

@@ -20,6 +20,9 @@ class Planner : public Estimates {
   // Whether the first pass of ECDSA goes on after a tile in which this share of the groups had
   // signs.
   bool signs_pay(Size size, size_t t, double solved) const;
+  // Those of `which` that the tables serve: the share of their triples that must pass, if triples
+  // can pay at all.
+  std::optional<double> share_of_triples(Part which, const TableChoices& chosen) const;
 
  private:
   double left_over() const;

@@ -16,6 +16,12 @@ void Batch::judge(Algorithm algorithm, Part which, const Points& points) {
   scatter(refs, which, commitments);
 }
 
+void Batch::adopt(Part which, const Refs& points, const Arena& storage) {
+  for (const u32 i : which) tried_[i] = 1;
+  scatter(points, which, commitments);
+  append(arena_, storage);
+}
+
 Indices Batch::lift(Part which, Indices& rest) {
   Indices untried, lifted;
   for (const u32 i : which) {
@@ -24,8 +30,7 @@ Indices Batch::lift(Part which, Indices& rest) {
   }
   if (!untried.empty()) {
     const Commitments found = find_commitments(multiplier, rule, claims, untried, true);
-    scatter(found.points, found.which, commitments);
-    append(arena_, found.arena);
+    adopt(found.which, found.points, found.arena);
   }
   lifted.reserve(which.size());
   for (const u32 i : which) (commitments[i].is_neutral() ? rest : lifted).push_back(i);

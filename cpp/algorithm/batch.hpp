@@ -38,6 +38,8 @@ class Batch {
   // Fills in `commitments`, taking no root twice. Returns the claims that find_commitments gives an
   // R for, and appends the others to `rest`.
   Indices lift(Part which, Indices& rest);
+  // Takes each claim's R, which must be a point of the subgroup that its signature may name.
+  void adopt(Part which, const Refs& points, const Arena& storage);
 
   const Multiplier& multiplier;
   const Curve& curve;

@@ -82,10 +82,14 @@ double Estimates::subsets(size_t claims) const {
   return subset_sums_cost(costs_, {claims, count}) + subgroup_tests(count);
 }
 
-double Estimates::together(Size size) const {
+double Estimates::whole_equation(Size size) const {
   const double fixed = needs_first_pass() ? kFixedForTwoPasses : kFixedForEquation;
   const double randomizing = real(size.claims) * 8 * Costs::kConversion;
-  const double cost = fixed + roots(size.claims) + randomizing + equations(1, size);
+  return fixed + randomizing + equations(1, size);
+}
+
+double Estimates::together(Size size) const {
+  const double cost = roots(size.claims) + whole_equation(size);
   if (!needs_first_pass()) return cost;
   if (rule_.modulo_order) return cost + signs(size, group_size(size));
   return cost + costs_.projective(size.claims, 2, 3) +
@@ -133,6 +137,22 @@ size_t Estimates::group_size(Size size) const {
 
 size_t Estimates::tiles_of_groups(size_t claims, size_t t) {
   return ceil_div(claims, t * round_up(kClaimsPerTile / t, kMaxLanes));
+}
+
+bool Estimates::has_triples() const {
+  return admits(Algorithm::kTwoPass) && curve_.params.model == Model::kWeierstrass;
+}
+
+double Estimates::share_for_triples(const std::map<Layout, Size>& in_triples) const {
+  Size all{0, 0};
+  double tables = 0, first_pass = 0;
+  for (const auto& [layout, size] : in_triples) {
+    all = {all.claims + size.claims, all.keys + size.keys};
+    tables += by_table(size.claims, layout);
+    first_pass += by_table(size.claims / 3, layout);
+  }
+  first_pass += real(all.claims) * 4 * (costs_.bulk_addition + Costs::kConversion);
+  return first_pass / std::max(tables - whole_equation(all), 1.0);
 }
 
 bool Estimates::subsets_pay(size_t claims) const {

@@ -2,6 +2,8 @@
 // need nothing more. No verdict depends on any of it.
 #pragma once
 
+#include <map>
+
 #include "algorithm/rule.hpp"
 #include "keys/key_cache.hpp"
 #include "mult/multiplier.hpp"
@@ -30,6 +32,10 @@ class Estimates {
   // The first pass of ECDSA: its t, and how many tiles it takes its groups in.
   size_t group_size(Size size) const;
   static size_t tiles_of_groups(size_t claims, size_t t);
+  // The first pass without roots: whether the claims allow it, and the share of the triples that
+  // must pass for it to beat their tables. Above 1, it cannot.
+  bool has_triples() const;
+  double share_for_triples(const std::map<Layout, Size>& in_triples) const;
   // The first pass of Ed25519: whether to test random subsets before single points.
   bool subsets_pay(size_t claims) const;
 
@@ -49,6 +55,7 @@ class Estimates {
   double signs(Size size, size_t t) const;
   double subsets(size_t claims) const;
   double subgroup_tests(size_t points) const;
+  double whole_equation(Size size) const;
   double together(Size size) const;
   double cost_to_build(const Layout& layout, size_t count) const;
 

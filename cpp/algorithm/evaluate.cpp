@@ -5,8 +5,6 @@ namespace {
 
 // Tables are built this much at a time, which bounds the working memory.
 constexpr size_t kBytesPerBuild = size_t{4} << 20;
-// Table sums keep little state, so more of them can share each inversion.
-constexpr size_t kTableTile = 2 * kTile;
 
 PointSink judge_as(Batch& batch, Algorithm algorithm) {
   return [&batch, algorithm](Part part, const Points& points) {
@@ -15,9 +13,8 @@ PointSink judge_as(Batch& batch, Algorithm algorithm) {
 }
 
 // `positions` has those of each choice.
-void serve(const Batch& batch, const Combinations& all, Layout layout,
-           std::span<const TableChoice> choices, std::span<const Indices> positions,
-           const PointSink& sink) {
+void serve(const Batch& batch, Layout layout, std::span<const TableChoice> choices,
+           std::span<const Indices> positions, const std::function<void(const Served&)>& use) {
   KeyRing& keys = batch.keys;
   Indices to_build;
   for (const TableChoice& choice : choices) {
@@ -36,10 +33,15 @@ void serve(const Batch& batch, const Combinations& all, Layout layout,
                  build && !keep ? built.value().view(next) : keys[key].table->view(0));
     next += build;
   }
-  for_each_part(served, kTableTile, [&](Part part) {
-    const auto tables = std::span(views).subspan(part.data() - served.data(), part.size());
-    sink(part,
-         batch.multiplier.combine(gather(all.u, part), {{layout, tables, gather(all.v, part)}}));
+  use({layout, served, views});
+}
+
+void evaluate_served(const Batch& batch, const Combinations& all, const Served& served,
+                     const PointSink& sink) {
+  for_each_part(served.which, kTableTile, [&](Part part) {
+    const auto tables = served.tables.subspan(part.data() - served.which.data(), part.size());
+    sink(part, batch.multiplier.combine(gather(all.u, part),
+                                        {{served.layout, tables, gather(all.v, part)}}));
   });
 }
 
@@ -53,8 +55,8 @@ void evaluate_in_lanes(const Batch& batch, const Combinations& all, Part which,
   });
 }
 
-Indices evaluate_by_tables(const Batch& batch, const Combinations& all, Part which,
-                           const TableChoices& chosen, const PointSink& sink) {
+Indices serve_tables(const Batch& batch, const Combinations& all, Part which,
+                     const TableChoices& chosen, const std::function<void(const Served&)>& use) {
   if (chosen.empty()) return {which.begin(), which.end()};
   // List 0 is for the keys without a table. Then each choice has one.
   Indices list_of_key(batch.keys.size());
@@ -73,11 +75,26 @@ Indices evaluate_by_tables(const Batch& batch, const Combinations& all, Part whi
       for (size_t builds = 0; stop < choices.size() && builds < most; ++stop) {
         builds += choices[stop].build;
       }
-      serve(batch, all, layout, std::span(choices).subspan(start, stop - start),
-            std::span(lists).subspan(list_of_key[choices[start].key], stop - start), sink);
+      serve(batch, layout, std::span(choices).subspan(start, stop - start),
+            std::span(lists).subspan(list_of_key[choices[start].key], stop - start), use);
     }
   }
   return std::move(lists[0]);
+}
+
+Indices evaluate_by_tables(const Batch& batch, const Combinations& all, Part which,
+                           const TableChoices& chosen, const PointSink& sink) {
+  return serve_tables(batch, all, which, chosen,
+                      [&](const Served& served) { evaluate_served(batch, all, served, sink); });
+}
+
+void check_served(Batch& batch, const Served& served, Part some) {
+  Flags wanted(batch.claims.size());
+  for (const u32 i : some) wanted[i] = 1;
+  const Indices places = where(gather(wanted, served.which));
+  evaluate_served(batch, batch.claims,
+                  {served.layout, gather(served.which, places), gather(served.tables, places)},
+                  judge_as(batch, Algorithm::kTable));
 }
 
 void check_individually(Batch& batch, Part which) {

@@ -21,7 +21,22 @@ struct TableChoice {
 
 using TableChoices = std::map<Layout, std::vector<TableChoice>>;
 
-// These return the positions whose keys were not chosen.
+// Table sums keep little state, so more of them can share each inversion.
+inline constexpr size_t kTableTile = 2 * kTile;
+
+// Some positions, with those of a key side by side, and for each its key's table.
+struct Served {
+  Layout layout;
+  Part which;
+  std::span<const TableView> tables;
+};
+
+// Decides `some` of the claims, which are among those served.
+void check_served(Batch& batch, const Served& served, Part some);
+
+// These return the positions whose keys were not chosen. A table may not outlast the call of `use`.
+Indices serve_tables(const Batch& batch, const Combinations& all, Part which,
+                     const TableChoices& chosen, const std::function<void(const Served&)>& use);
 Indices evaluate_by_tables(const Batch& batch, const Combinations& all, Part which,
                            const TableChoices& chosen, const PointSink& sink);
 Indices check_by_tables(Batch& batch, Part which, const TableChoices& chosen);

@@ -2,6 +2,7 @@
 
 #include "algorithm/auto.hpp"
 #include "algorithm/merged.hpp"
+#include "algorithm/triples.hpp"
 #include "mult/multi_scalar.hpp"
 #include "mult/signed_sums.hpp"
 #include "support/random.hpp"
@@ -81,6 +82,26 @@ Sifted find_commitment_signs(Batch& batch, Part which) {
   return out;
 }
 
+// Groups of three, when they are asked for, take no roots if they share a key.
+Sifted find_commitments_in_threes(Batch& batch, Part which) {
+  Indices uses(batch.keys.size()), recurring, others;
+  for (const u32 i : which) ++uses[batch.claims.key[i]];
+  for (const u32 i : which) (uses[batch.claims.key[i]] >= 3 ? recurring : others).push_back(i);
+  Sifted out;
+  const TableChoices chosen = Planner(batch).choose_tables(batch.claims, recurring, Rival::kNone);
+  append(others, serve_tables(batch, batch.claims, recurring, chosen, [&](const Served& served) {
+           const Triples triples = solve_triples(batch, served, 0);
+           append(out.passed, triples.passed);
+           append(out.rest, triples.failed);
+           append(others, triples.spare);
+         }));
+  if (others.empty()) return out;
+  const Sifted with_roots = find_commitment_signs(batch, others);
+  append(out.passed, with_roots.passed);
+  append(out.rest, with_roots.rest);
+  return out;
+}
+
 // W = (v mod h) Q - R, for the cofactor h. It has the same small-order part as u G + v Q - R.
 Points torsion_witnesses(const Batch& batch, Part which) {
   const Refs keys = batch.keys.points(gather(batch.claims.key, which));
@@ -130,8 +151,10 @@ Sifted rule_out_torsion(Batch& batch, Part which) {
 
 Indices check_in_two_passes(Batch& batch, Part which) {
   if (which.empty()) return {};
-  auto [passed, rest] = batch.rule.modulo_order ? find_commitment_signs(batch, which)
-                                                : rule_out_torsion(batch, which);
+  const bool in_threes = batch.method.sub_batch == 3 && Planner(batch).has_triples();
+  auto [passed, rest] = in_threes                 ? find_commitments_in_threes(batch, which)
+                        : batch.rule.modulo_order ? find_commitment_signs(batch, which)
+                                                  : rule_out_torsion(batch, which);
   append(rest, check_one_equation(batch, passed, Algorithm::kTwoPass));
   return rest;
 }

@@ -47,11 +47,11 @@ def test_no_equation_where_none_is_sound():
 
 @pytest.mark.parametrize("backend", NATIVE)
 def test_a_batch_is_split_by_signer(backend):
-    frequent, rare = make_batch("P-256", 2000, signers=1), make_batch("P-256", 600, seed=1)
+    frequent, rare = make_batch("P-256", 800, signers=1), make_batch("P-256", 600, seed=1)
     columns = [a + b for a, b in zip(frequent[:3], rare[:3], strict=True)]
     result = BatchVerifier("P-256", backend=backend, threads=1).verify(*columns)
     assert result
-    assert result.stats.algorithms == {"table": 2000, "two-pass": 600}
+    assert result.stats.algorithms == {"table": 800, "two-pass": 600}
     assert result.stats.backend == backend
 
 

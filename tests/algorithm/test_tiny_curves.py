@@ -191,3 +191,21 @@ def test_summation_polynomials_against_brute_force(name, backend):
         assert vanishes == (None in o.signed_sums(chosen))
         zeros += vanishes
     assert 20 < zeros < 180
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_an_r_beyond_the_field_joins_no_triple(backend):
+    """Each triple would hold if r were taken modulo p."""
+    name = next(name for name, c in TINY.items() if c.model != "binary" and c.n > c.field_size)
+    tiny, p = tiny_curve(name), TINY[name].field_size
+    nonces = [(k, R[0] + p) for k, R in enumerate(tiny.multiples) if R and R[0] + p < tiny.n]
+    items = [
+        (5, e, r, s)
+        for e in range(20)
+        for k, r in nonces
+        if (s := (e + 5 * r) * pow(k, -1, tiny.n) % tiny.n)
+    ]
+    Random(0).shuffle(items)
+    assert len(items) > 30
+    verifier = tiny.verifier(algorithm="two-pass", sub_batch=3, backend=backend)
+    assert not any(tiny.verify(verifier, items))

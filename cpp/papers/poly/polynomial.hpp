@@ -12,6 +12,7 @@ using Poly = Coefficients;  // From the constant term up. Never empty.
 inline size_t degree(const Run& a) { return a.size() - 1; }
 
 Poly operator*(const Run& a, const Run& b);
+inline Poly operator-(const Poly& a) { return Poly(a, 1) - a; }
 inline Poly square(const Run& a) { return a * a; }
 
 // The determinant of Sylvester's matrix for the formal degrees.

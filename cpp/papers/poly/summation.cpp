@@ -1,36 +1,31 @@
 #include "papers/poly/summation.hpp"
 
+#include "curve/semaev.hpp"
 #include "papers/poly/polynomial.hpp"
 
 namespace batchsig {
 namespace {
 
-// a Y^2 + b Y + c
-struct Quadratic {
-  Poly a, b, c;
-};
-
 // f_3(p, q, Y), whose roots are the abscissas of the sum and the difference.
-Quadratic third_polynomial(const Curve& curve, const Poly& p, const Poly& q) {
+Quadratic<Poly> third_polynomial(const Curve& curve, const Poly& p, const Poly& q) {
   const auto constant = [&](const Column& c) {
     return Poly(std::array{c.with_size(p.positions())});
   };
-  const Poly sum = p + q, product = p * q, b = constant(curve.b);
+  const Poly b = constant(curve.b);
   switch (curve.params.model) {
-    case Model::kWeierstrass: {
-      const Poly a = constant(curve.a), two_b = b + b;
-      return {square(p - q), scaled(sum * (product + a) + two_b, -times<2>(curve.one)),
-              square(product - a) - sum * (two_b + two_b)};
-    }
+    case Model::kWeierstrass:
+      return weierstrass_f3(p, q, constant(curve.a), b);
     case Model::kEdwards: {
-      const Poly squares = square(p) + square(q), both = square(product), one = constant(curve.one);
+      const Poly product = p * q, squares = square(p) + square(q);
+      const Poly both = square(product), one = constant(curve.one);
       return {(squares - both) * b + one, scaled(product, -times<2>(curve.one + curve.b)),
               squares + both * b - one};
     }
     case Model::kBinary:
       break;
   }
-  return {square(sum), product, square(product) + b};
+  const Poly product = p * q;
+  return {square(p + q), product, square(product) + b};
 }
 
 // f_4(p, q, r, X) on a binary curve, from the elementary symmetric polynomials.
@@ -47,9 +42,9 @@ Poly fourth_binary_polynomial(const Curve& curve, const Column& p, const Column&
 // f up through F_0, F_1, ..., and alongside run
 //   norm = a^k F_k(y1) F_k(y2),
 //   u = a^k (F_k(y1) + F_k(y2)),  and  v = a^(k+1) (y1 F_k(y1) + y2 F_k(y2)).
-Poly eliminate(const Poly& f, const Quadratic& q) {
+Poly eliminate(const Poly& f, const Quadratic<Poly>& q) {
   const Run lead = f.part(degree(f), 1);
-  const Poly ac = q.a * q.c, minus_b = Poly(f, 1) - q.b;
+  const Poly ac = q.a * q.c, minus_b = -q.b;
   Poly norm = square(lead), u = lead + lead, v = minus_b * lead, a_power = q.a;
   for (size_t i = degree(f); i-- > 0;) {
     const Run coefficient = f.part(i, 1);

@@ -8,7 +8,14 @@ from typing import Any
 from batchsig._schemes.settings import Settings
 from batchsig.reference._abscissas import multiply_abscissa, multiply_point
 from batchsig.reference._claims import Claim, Scheme
-from batchsig.reference._first_pass import Commitments, random_subsets, with_signs, without_torsion
+from batchsig.reference._first_pass import (
+    Commitments,
+    in_triples,
+    random_subsets,
+    with_signs,
+    without_roots,
+    without_torsion,
+)
 from batchsig.reference._laws import Point
 from batchsig.reference._multiply import FixedBase, by_naf, combine, horner, multiply
 from batchsig.reference._recoding import truncated_euclid
@@ -146,6 +153,11 @@ class Judgement:
         group, settings = self._group, self._settings
         if self._rule.modulo_order:
             signed: Commitments = {}
+            if settings.sub_batch == 3 and not group.binary:
+                triples, claims = in_triples(claims)
+                with self._phase("signs"):
+                    for triple in triples:
+                        signed |= without_roots(group, triple)
             for part in _cut(claims, settings.sub_batch or _GROUP_SIZE):
                 if commitments := self._commitments(part):
                     with self._phase("signs"):

@@ -1,25 +1,64 @@
 """What two-pass learns before its equation. Neither pass accepts anything."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import reduce
 from itertools import compress
 
 from batchsig.reference._claims import Claim
+from batchsig.reference._field import Element
 from batchsig.reference._group import Group
 from batchsig.reference._laws import Point
 from batchsig.reference._multiply import combine, in_subgroup, multiply
 from batchsig.reference._signs import find_signs
+from batchsig.reference._summation import third_polynomial
 
 Commitments = dict[Claim, Point]
 
 
+def _total(group: Group, claims: Collection[Claim]) -> Point:
+    u = sum(claim.u for claim in claims) % group.n
+    return combine(group, [(u, group.generator), *((claim.v, claim.Q) for claim in claims)])
+
+
 def with_signs(group: Group, commitments: Commitments) -> Commitments:
     """Each R or -R, such that they sum to the sum of all u G + v Q. Empty if no signs do that."""
-    u = sum(claim.u for claim in commitments) % group.n
-    target = combine(group, [(u, group.generator), *((claim.v, claim.Q) for claim in commitments)])
-    signed = find_signs(group, list(commitments.values()), target)
+    signed = find_signs(group, list(commitments.values()), _total(group, commitments))
     return dict(zip(commitments, signed, strict=True)) if signed else {}
+
+
+def in_triples(claims: Sequence[Claim]) -> tuple[list[list[Claim]], list[Claim]]:
+    """Triples that share a key, and the claims that are left."""
+    triples, waiting = [], dict[Point, list[Claim]]()
+    for claim in claims:
+        waiting.setdefault(claim.Q, []).append(claim)
+        if len(waiting[claim.Q]) == 3:
+            triples.append(waiting.pop(claim.Q))
+    return triples, [claim for own in waiting.values() for claim in own]
+
+
+def without_roots(group: Group, triple: Sequence[Claim]) -> Commitments:
+    """Three points with the claims' abscissas, that sum to the sum of their u G + v Q. Empty if
+    there are none, or if a denominator is zero."""
+    T = _total(group, triple)
+    if T is None or any(claim.abscissa >= group.curve.field_size for claim in triple):
+        return {}
+
+    def split(x: Element, y: Element, *xs: Element) -> list[Element]:
+        """The ordinates of two points that sum to (x, y)."""
+        mm, w = x + xs[0] + xs[1], (y * 2).inverse()
+        return [(mm * (x - own).square() - y.square() - group.quadratic(own)) * w for own in xs]
+
+    x1, x2, x3 = (group.field(claim.abscissa) for claim in triple)
+    (a, b, c), (d, e, f) = third_polynomial(group, x1, x2), third_polynomial(group, T[0], x3)
+    if not (denominator := d * b - a * e):
+        return {}
+    x = (a * f - d * c) / denominator
+    y, y3 = split(*T, x, x3)
+    if not y:
+        return {}
+    points = list(zip((x1, x2, x3), (*split(x, y, x1, x2), y3), strict=True))
+    return dict(zip(triple, points, strict=True)) if all(map(group.contains, points)) else {}
 
 
 def random_subsets(count: int, size: int) -> list[list[int]]:

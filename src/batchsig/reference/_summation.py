@@ -56,7 +56,7 @@ def resultant(f: Sequence[Element], g: Sequence[Element]) -> Element:
     return value
 
 
-def _third(group: Group, p: Any, q: Element) -> tuple[Any, Any, Any]:
+def third_polynomial(group: Group, p: Any, q: Element) -> tuple[Any, Any, Any]:
     """The coefficients of Y^2, Y and 1 in f3(p, q, Y)."""
     a, b, total, product = group.a, group.b, p + q, p * q
     if group.binary:
@@ -84,11 +84,11 @@ def _with_unknown(group: Group, xs: Sequence[Element]) -> list[Element]:
     if len(xs) == 1:
         return [-xs[0], group.field(1)]
     if len(xs) == 2:
-        return list(reversed(_third(group, *xs)))
+        return list(reversed(third_polynomial(group, *xs)))
     if len(xs) == 3 and group.binary:
         return _fourth_binary(group, *xs).coefficients
     *rest, lead = _with_unknown(group, xs[:-1])
-    a, b, c = _third(group, _Poly([group.field(0), group.field(1)]), xs[-1])
+    a, b, c = third_polynomial(group, _Poly([group.field(0), group.field(1)]), xs[-1])
     norm, u, v, power = _Poly([lead.square()]), _Poly([lead * 2]), b * -lead, a
     for coefficient in reversed(rest):
         term = power * coefficient
