@@ -206,13 +206,15 @@ class PinnedColumn {
   std::vector<u8, ScratchAllocator<u8>> copy_;
 };
 
-// Whether an engine can take the column as it is. If there are `lengths`, each value must have one.
-inline bool is_plain(const py::handle& column, const py::tuple& lengths) {
+// Whether an engine can take the column as it is. If there are `lengths`, each value must have one,
+// and a first byte below `first_below`.
+inline bool is_plain(const py::handle& column, const py::tuple& lengths, int first_below) {
   std::vector<size_t> allowed;
   for (const py::handle length : lengths) allowed.push_back(length.cast<size_t>());
   const auto fits = [&](Bytes value) {
     return allowed.empty() || value.data() == nullptr ||
-           std::ranges::find(allowed, value.size()) != allowed.end();
+           (std::ranges::find(allowed, value.size()) != allowed.end() &&
+            (value.empty() || value[0] < first_below));
   };
   if (PyList_CheckExact(column.ptr()) || PyTuple_CheckExact(column.ptr())) {
     // Without the interpreter's lock, another thread could change a list under this.
@@ -288,7 +290,8 @@ inline void bind_spans(py::module_& module) {
       .def("__getitem__", &Spans::item)
       .def("__getitem__", &Spans::slice);
   module.def("weigh", weigh, kReadyToThrow);
-  module.def("plain", is_plain, py::arg("column"), py::arg("lengths") = py::tuple(), kReadyToThrow);
+  module.def("plain", is_plain, py::arg("column"), py::arg("lengths") = py::tuple(),
+             py::arg("first_below") = 256, kReadyToThrow);
 }
 
 }  // namespace batchsig

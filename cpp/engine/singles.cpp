@@ -9,8 +9,9 @@ namespace {
 constexpr double kFixedForBatch = 7e3;
 // A step of one point across the lanes, over that of a whole vector of points.
 constexpr double kAcrossLanes = 0.4;
-// Up to here, to deal each signature's entries among the lanes beats a signature in each lane.
-constexpr size_t kMostWithTables = 6;
+// Up to this share of a vector, to deal each signature's entries among the lanes beats a signature
+// in each lane.
+constexpr double kMostWithTables = 0.75;
 
 const Context* for_new_keys(const Context* context) {
   return context->narrow ? context->narrow.get() : context;
@@ -61,7 +62,8 @@ size_t Singles::best_share(size_t items) const {
 
 bool Singles::takes_all_with_tables(const Chunk& chunk) const {
   return method_.algorithm == Algorithm::kAuto && context_.straight &&
-         chunk.size() <= kMostWithTables && cache_.has_tables(chunk.keys);
+         static_cast<double>(chunk.size()) <= kMostWithTables * context_.curve.costs.filled(1) &&
+         cache_.has_tables(chunk.keys);
 }
 
 Key Singles::recall(Bytes encoded) const {

@@ -11,10 +11,12 @@ from batchsig._inputs.cells import DEEPEST, as_list
 HEAVIEST = 64 << 20  # Weighing stops here: that is many chunks, and larger than any envelope.
 
 
-def _plain(column: object, lengths: tuple[int, ...] = ()) -> bool:
-    """Whether an engine can take the column as it is. Each value must have one of any `lengths`."""
+def _plain(column: object, lengths: tuple[int, ...] = (), first_below: int = 256) -> bool:
+    """Whether an engine can take the column as it is. If there are `lengths`, each value must have
+    one, and a first byte below `first_below`."""
     return isinstance(column, list | tuple) and all(
-        type(item) is bytes and (not lengths or len(item) in lengths) for item in column
+        type(item) is bytes and (not lengths or (len(item) in lengths and item[0] < first_below))
+        for item in column
     )
 
 

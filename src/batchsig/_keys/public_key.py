@@ -111,9 +111,10 @@ def is_bare(scheme: Scheme, key: KeyLike) -> TypeGuard[bytes]:
 
 
 def are_bare(scheme: Scheme, keys: Sequence[KeyLike]) -> bool:
-    """`is_bare` for a whole column. No COSE key is as short as a compressed point."""
+    """`is_bare` for a whole column. No COSE key is as short as an abscissa alone, and none begins
+    as a SEC1 point does."""
     lengths = scheme.key_lengths
-    return plain(keys, (min(lengths),)) or (
+    return plain(keys, lengths, 256 if len(lengths) == 1 else 5) or (
         plain(keys, lengths) and not any(map(resembles_cose, filter(None, keys)))
     )
 
