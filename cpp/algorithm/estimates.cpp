@@ -7,7 +7,7 @@ namespace batchsig {
 namespace {
 
 constexpr size_t kMostInGroup = 14;
-constexpr size_t kClaimsPerTile = 1024;
+constexpr size_t kClaimsPerTile = 1024, kMostTilesAtOnce = 4;
 constexpr size_t kLeastForEquation = 3;  // Below this, no time is spent on an estimate.
 constexpr double kFreshByte = 0.3;       // Nanoseconds to get a byte of memory, and copy into it.
 constexpr double kComparing = 8 * Costs::kConversion;  // A computed point with a claim's R.
@@ -71,8 +71,13 @@ double Estimates::signs(Size size, size_t t) const {
   const size_t tiles = tiles_of_groups(size.claims, t), groups = ceil_div(size.claims, t * tiles);
   // A key that straddles two groups counts in both.
   const Load load{std::min(t, ceil_div(size.keys * t + size.claims / 2, size.claims)), bits_};
-  return real(tiles) *
-         (multi_scalar_cost(multiplier_, groups, {&load, 1}) + find_signs_cost(costs_, groups, t));
+  double cost = 0;
+  for (size_t done = 0, count = 0; done < tiles; done += count) {
+    count = tiles_at_once(done, tiles);
+    cost += multi_scalar_cost(multiplier_, count * groups, {&load, 1}) +
+            find_signs_cost(costs_, count * groups, t);
+  }
+  return cost;
 }
 
 double Estimates::subgroup_tests(size_t points) const { return 2 * curve_.cost_to_lift(points); }
@@ -137,6 +142,11 @@ size_t Estimates::group_size(Size size) const {
 
 size_t Estimates::tiles_of_groups(size_t claims, size_t t) {
   return ceil_div(claims, t * round_up(kClaimsPerTile / t, kMaxLanes));
+}
+
+// The first tile goes alone, to tell whether the pass pays. Later ones share their inversions.
+size_t Estimates::tiles_at_once(size_t done, size_t tiles) {
+  return done == 0 ? 1 : ceil_div(tiles - done, ceil_div(tiles - done, kMostTilesAtOnce));
 }
 
 bool Estimates::has_triples() const {

@@ -32,6 +32,7 @@ class Estimates {
   // The first pass of ECDSA: its t, and how many tiles it takes its groups in.
   size_t group_size(Size size) const;
   static size_t tiles_of_groups(size_t claims, size_t t);
+  static size_t tiles_at_once(size_t done, size_t tiles);
   // The first pass without roots: whether the claims allow it, and the share of the triples that
   // must pass for it to beat their tables. Above 1, it cannot.
   bool has_triples() const;

@@ -69,12 +69,14 @@ Sifted find_commitment_signs(Batch& batch, Part which) {
   const std::vector<Part> groups = cut(by_key, t);
   Sifted out;
   bool pays = true;
-  for (size_t tile = 0; tile < tiles; ++tile) {
+  for (size_t tile = 0; tile < tiles;) {
     std::vector<Part> own;
-    for (size_t g = tile; g < groups.size(); g += tiles) own.push_back(groups[g]);
+    for (const size_t stop = tile + Planner::tiles_at_once(tile, tiles); tile < stop; ++tile) {
+      for (size_t g = tile; g < groups.size(); g += tiles) own.push_back(groups[g]);
+    }
     if (pays) {
       const double solved = sign_groups(batch, own, out);
-      pays = tile + 1 == tiles || planner.signs_pay(size, t, solved);
+      pays = tile == tiles || planner.signs_pay(size, t, solved);
     } else {
       append_parts(out.rest, own);
     }

@@ -8,7 +8,7 @@
 #include "backend/registry.hpp"
 #include "bindings/int_caster.hpp"
 #include "bindings/names.hpp"
-#include "mult/multi_scalar.hpp"
+#include "mult/sliding.hpp"
 #include "papers/poly/polynomial.hpp"
 #include "papers/poly/summation.hpp"
 #include "papers/randomizers.hpp"
@@ -91,6 +91,29 @@ inline PointList run_plan(const Context& c, const std::vector<std::pair<int, Poi
   return unpack(c.curve, sums.refs());
 }
 
+// The sum of each `each` terms in a row.
+inline PointList multi_scalar(const Context& c, const std::vector<std::pair<Int, Point>>& terms,
+                              u32 each, bool sliding) {
+  if (each == 0 || terms.empty() || terms.size() % each != 0) {
+    throw py::value_error("the terms make no whole sums");
+  }
+  Ints scalars;
+  PointList points;
+  for (const auto& [k, p] : terms) {
+    scalars.push_back(k);
+    points.push_back(p);
+  }
+  Indices starts;
+  for (u32 at = 0; at <= terms.size(); at += each) starts.push_back(at);
+  Arena arena{pack(c.curve, points)};
+  const Refs refs = arena[0].refs();
+  const Summands list{{refs, scalars}, starts};
+  const Ints u(starts.size() - 1);
+  if (!sliding) return unpack(c.curve, multi_scalar_sums(c.multiplier, u, {&list, 1}, arena));
+  const Load load{each, greatest_length(scalars)};
+  return unpack(c.curve, by_sliding_windows(c.multiplier, u, list, load).refs());
+}
+
 inline void bind_groups(py::class_<Context, std::shared_ptr<Context>>& type) {
   type.def("limbs",
            [](const Context& c) { return std::pair(c.curve.field().radix, c.curve.field().limbs); })
@@ -105,20 +128,7 @@ inline void bind_groups(py::class_<Context, std::shared_ptr<Context>>& type) {
              return unpack(c.curve,
                            c.multiplier.multiply({}, {&k, 1}, pack(c.curve, {p}).refs()).refs())[0];
            })
-      .def("multi_scalar_sum",
-           [](const Context& c, const std::vector<std::pair<Int, Point>>& terms) {
-             Ints scalars;
-             PointList points;
-             for (const auto& [k, p] : terms) {
-               scalars.push_back(k);
-               points.push_back(p);
-             }
-             Arena arena{pack(c.curve, points)};
-             const Refs refs = arena[0].refs();
-             const Indices starts{0, static_cast<u32>(refs.size())};
-             const Summands list{{refs, scalars}, starts};
-             return unpack(c.curve, multi_scalar_sums(c.multiplier, Ints(1), {&list, 1}, arena))[0];
-           })
+      .def("multi_scalar_sums", multi_scalar)
       .def("in_subgroup",
            [](const Context& c, const PointList& p) {
              return c.multiplier.in_subgroup(pack(c.curve, p).refs());

@@ -48,9 +48,13 @@ struct WeierstrassLaw {
     return fraction(times<3>(square(p.x)) + a, times<2>(p.y));
   }
 
-  // p + q, given the slope of their line.
+  // The x of p + q, and then the whole point, given the slope of their line.
+  BATCHSIG_INLINE static T abscissa(const T& slope, const T& p_x, const T& q_x) {
+    return square(slope) - p_x - q_x;
+  }
+
   BATCHSIG_INLINE Pair<T> sum(const T& slope, const Pair<T>& p, const T& q_x) const {
-    const T x = square(slope) - p.x - q_x;
+    const T x = abscissa(slope, p.x, q_x);
     return {x, slope * (p.x - x) - p.y};
   }
 };

@@ -1,10 +1,14 @@
 #include "mult/multi_scalar.hpp"
 
+#include "mult/sliding.hpp"
+
 namespace batchsig {
 namespace {
 
 // Straus's method builds this many points' tables at a time, so that they stay in the cache.
 constexpr size_t kPointsAtOnce = 1024;
+// Fewer sums than this do not repay an inversion for each bit.
+constexpr size_t kFewestToSlide = 160;
 
 // How Straus's method lays out some sums. Each point gets a table. A sum has one chain of
 // doublings, or several side by side where lanes would otherwise idle, and deals its points out
@@ -65,11 +69,6 @@ std::vector<Load> loads_of(std::span<const Summands> lists) {
   return loads;
 }
 
-Weighted slice(const Summands& list, size_t first_sum, size_t sums) {
-  const size_t start = list.starts[first_sum], size = list.starts[first_sum + sums] - start;
-  return {list.points.subspan(start, size), list.scalars.subspan(start, size)};
-}
-
 // The sums that `part` names, which are consecutive.
 Refs straus(const Multiplier& multiplier, std::span<const Int> all_u,
             std::span<const Summands> lists, std::span<const Load> loads, std::span<const u32> part,
@@ -86,7 +85,7 @@ Refs straus(const Multiplier& multiplier, std::span<const Int> all_u,
   std::vector<Prepared> prepared;
   prepared.reserve(lists.size());
   for (size_t i = 0; i < lists.size(); ++i) {
-    const Weighted own = slice(lists[i], part[0], part.size());
+    const Weighted own = lists[i].slice(part[0], part.size());
     Prepared& list =
         prepared.emplace_back(Prepared{{curve, own.points, chains.layout}, own.scalars, {}});
     if (!multiplier.splits(loads[i].bits)) continue;
@@ -159,7 +158,7 @@ Points by_buckets(const Multiplier& multiplier, std::span<const Int> u,
   for (size_t j = 0; j < u.size(); ++j) {
     std::vector<Weighted> own;
     for (size_t i = 0; i < lists.size(); ++i) {
-      loads[i].points = own.emplace_back(slice(lists[i], j, 1)).points.size();
+      loads[i].points = own.emplace_back(lists[i].slice(j, 1)).points.size();
     }
     longest = std::max(longest, runs.emplace_back(pippenger(multiplier.curve, own, loads)).size());
   }
@@ -178,24 +177,40 @@ double cost_by_buckets(const Multiplier& multiplier, size_t sums, std::span<cons
          multiplier.cost_to_finish(sums, bits, bits / kRunBits);
 }
 
+double cost_by_straus(const Multiplier& multiplier, size_t sums, std::span<const Load> loads) {
+  const size_t parts = ceil_div(sums, sums_at_once(loads));
+  return static_cast<double>(parts) * Chains(multiplier, ceil_div(sums, parts), loads).cost;
+}
+
+enum class Way : u8 { kStraus, kSlidingWindows, kBuckets };
+
+std::pair<double, Way> cheapest_way(const Multiplier& multiplier, size_t sums,
+                                    std::span<const Load> loads) {
+  const auto best = std::min(std::pair(cost_by_straus(multiplier, sums, loads), Way::kStraus),
+                             std::pair(cost_by_buckets(multiplier, sums, loads), Way::kBuckets));
+  if (loads.size() > 1 || sums < kFewestToSlide || multiplier.splits(loads[0].bits)) return best;
+  return std::min(
+      best, std::pair(cost_by_sliding_windows(multiplier, sums, loads[0]), Way::kSlidingWindows));
+}
+
+}  // namespace
+
 size_t sums_at_once(std::span<const Load> loads) {
   size_t points = 1;
   for (const Load& load : loads) points += load.points;
   return round_up(ceil_div(kPointsAtOnce, points), kMaxLanes);
 }
 
-double cost_by_straus(const Multiplier& multiplier, size_t sums, std::span<const Load> loads) {
-  const size_t parts = ceil_div(sums, sums_at_once(loads));
-  return static_cast<double>(parts) * Chains(multiplier, ceil_div(sums, parts), loads).cost;
-}
-
-}  // namespace
-
 Refs multi_scalar_sums(const Multiplier& multiplier, std::span<const Int> u,
                        std::span<const Summands> lists, Arena& arena) {
   const std::vector<Load> loads = loads_of(lists);
-  if (cost_by_buckets(multiplier, u.size(), loads) < cost_by_straus(multiplier, u.size(), loads)) {
-    return arena.emplace_back(by_buckets(multiplier, u, lists, loads)).refs();
+  switch (cheapest_way(multiplier, u.size(), loads).second) {
+    case Way::kBuckets:
+      return arena.emplace_back(by_buckets(multiplier, u, lists, loads)).refs();
+    case Way::kSlidingWindows:
+      return arena.emplace_back(by_sliding_windows(multiplier, u, lists[0], loads[0])).refs();
+    case Way::kStraus:
+      break;
   }
   Refs sums;
   for_each_part(all_positions(u.size()), sums_at_once(loads), [&](std::span<const u32> part) {
@@ -205,8 +220,7 @@ Refs multi_scalar_sums(const Multiplier& multiplier, std::span<const Int> u,
 }
 
 double multi_scalar_cost(const Multiplier& multiplier, size_t sums, std::span<const Load> loads) {
-  return std::min(cost_by_buckets(multiplier, sums, loads),
-                  cost_by_straus(multiplier, sums, loads));
+  return cheapest_way(multiplier, sums, loads).first;
 }
 
 }  // namespace batchsig

@@ -1,5 +1,7 @@
 #include "mult/signed_sums.hpp"
 
+#include "curve/affine_law.hpp"
+
 namespace batchsig {
 namespace {
 
@@ -10,6 +12,12 @@ struct SignedSums {
   Points storage;
 };
 
+size_t left_half(size_t points) { return ceil_div<size_t>(points, 2); }
+
+// The row of the second half that goes with these signs of its points. If the first sign is minus,
+// the sum is minus that for the opposite signs.
+size_t row_for(size_t signs, size_t rows) { return (signs & 1 ? 2 * rows - 1 - signs : signs) / 2; }
+
 // A plan of two rounds, for which each sum of the first half meets plus and minus each of the
 // second.
 Plan pair_up(const Refs& low, const Refs& high, size_t size) {
@@ -19,11 +27,10 @@ Plan pair_up(const Refs& low, const Refs& high, size_t size) {
   plan.add_round(plan.size());
   Ref *first = plan.refs(0), *second = plan.refs(1);
   for (size_t signs = 0; signs < 2 * high_rows; ++signs) {
-    const bool flip = signs & 1;  // Then the sum is minus that for the opposite signs.
-    const Ref* row = &high[(flip ? 2 * high_rows - 1 - signs : signs) / 2 * size];
+    const Ref* row = &high[row_for(signs, high_rows) * size];
     first = std::ranges::copy(low, first).out;
     for (size_t at = 0; at < low.size(); at += size) {
-      for (size_t i = 0; i < size; ++i) *second++ = row[i].negated_if(flip);
+      for (size_t i = 0; i < size; ++i) *second++ = row[i].negated_if(signs & 1);
     }
   }
   return plan;
@@ -38,13 +45,13 @@ SignedSums signed_sums(const Curve& curve, std::span<const Refs> points) {
 }
 
 double signed_sums_cost(const Costs& costs, size_t questions, size_t points) {
-  if (points == 1) return 0;
+  if (points <= 1) return 0;
   return costs.sums(questions << (points - 1), 1) + signed_sums_cost(costs, questions, points / 2) +
          signed_sums_cost(costs, questions, points - points / 2);
 }
 
 // The low word of each abscissa.
-Array<u64> fingerprints(const Curve& curve, std::span<const Ref> points) {
+Array<u64> low_words(const Curve& curve, std::span<const Ref> points) {
   Array<u64> words;
   words.reserve(points.size());
   for (size_t at = 0; at < points.size(); at += kTile) {
@@ -53,6 +60,68 @@ Array<u64> fingerprints(const Curve& curve, std::span<const Ref> points) {
   }
   return words;
 }
+
+// The same sums, short of their last addition. Only a few are ever needed whole.
+class Side {
+ public:
+  Side(const Curve& curve, std::span<const Refs> points)
+      : curve_(curve),
+        size_(points[0].size()),
+        low_(signed_sums(curve, points.first(left_half(points.size())))),
+        high_(points.size() == 1 ? SignedSums{Refs(size_), {}}
+                                 : signed_sums(curve, points.last(points.size() / 2))) {}
+
+  Points sums_at(std::span<const u32> places) const {
+    Refs first, second;
+    for (const u32 at : places) {
+      const size_t signs = at / low_.sums.size();
+      first.push_back(low_.sums[at % low_.sums.size()]);
+      second.push_back(
+          high_.sums[row_for(signs, high_rows()) * size_ + at % size_].negated_if(signs & 1));
+    }
+    Plan plan(places.size(), 2);
+    plan.add_round(first);
+    plan.add_round(second);
+    return curve_.run(plan);
+  }
+
+  // x(P + Q) and x(P - Q) share their denominator, and need no ordinate.
+  Array<u64> fingerprints() const {
+    if (curve_.params.model != Model::kWeierstrass) {
+      return low_words(curve_, curve_.run(pair_up(low_.sums, high_.sums, size_)).refs());
+    }
+    const size_t count = low_.sums.size();
+    const Affine p = curve_.unpack(low_.sums);
+    Array<u64> words(2 * high_rows() * count);
+    Indices exceptional;
+    for (size_t row = 0; row < high_rows(); ++row) {
+      Refs repeated;
+      while (repeated.size() < count)
+        append(repeated, std::span(high_.sums).subspan(row * size_, size_));
+      const Affine q = curve_.unpack(repeated);
+      const Column w = inverse(q.abscissa - p.abscissa);
+      const Indices without_chord = where(is_zero(w) | p.neutral | q.neutral);
+      for (const size_t signs : {2 * row, 2 * (high_rows() - row) - 1}) {
+        const Column slope = (signs & 1 ? q.ordinate + p.ordinate : q.ordinate - p.ordinate) * w;
+        const Ints xs = WeierstrassLaw<Column>::abscissa(slope, p.abscissa, q.abscissa).values();
+        for (size_t i = 0; i < count; ++i) words[signs * count + i] = xs[i].word[0];
+        for (const u32 i : without_chord)
+          exceptional.push_back(static_cast<u32>(signs * count + i));
+      }
+    }
+    if (!exceptional.empty()) {
+      scatter(low_words(curve_, sums_at(exceptional).refs()), exceptional, words);
+    }
+    return words;
+  }
+
+ private:
+  size_t high_rows() const { return high_.sums.size() / size_; }
+
+  const Curve& curve_;
+  size_t size_;
+  SignedSums low_, high_;
+};
 
 struct Match {
   u32 question, left_row, right_row;
@@ -82,8 +151,6 @@ std::vector<Match> match(std::span<const u64> left, std::span<const u64> right, 
   return matches;
 }
 
-size_t left_half(size_t points) { return ceil_div<size_t>(points, 2); }
-
 }  // namespace
 
 // The left side is a signed sum of half the points, and the right side the target plus a signed sum
@@ -93,24 +160,23 @@ std::vector<std::optional<Signs>> find_signs(const Curve& curve, std::span<const
   const size_t size = targets.size(), half = left_half(points.size());
   std::vector<Refs> others{targets};
   others.insert(others.end(), points.begin() + half, points.end());
-  const SignedSums left = signed_sums(curve, points.first(half)),
-                   right = signed_sums(curve, others);
-  const std::vector<Match> matches =
-      match(fingerprints(curve, left.sums), fingerprints(curve, right.sums), size);
+  const Side left(curve, points.first(half)), right(curve, others);
+  const std::vector<Match> matches = match(left.fingerprints(), right.fingerprints(), size);
 
-  Refs lefts, rights;
+  Indices lefts, rights;
   for (const auto& [i, left_row, right_row] : matches) {
-    lefts.push_back(left.sums[left_row * size + i]);
-    rights.push_back(right.sums[right_row * size + i]);
+    lefts.push_back(static_cast<u32>(left_row * size + i));
+    rights.push_back(static_cast<u32>(right_row * size + i));
   }
-  const Affine p = curve.unpack(lefts), q = curve.unpack(rights);
+  const Affine p = curve.unpack(left.sums_at(lefts).refs());
+  const Affine q = curve.unpack(right.sums_at(rights).refs());
   const Flags met = equal(p.abscissa, q.abscissa), same = equal(p.ordinate, q.ordinate);
   std::vector<std::optional<Signs>> found(size);
   for (size_t k = 0; k < matches.size(); ++k) {
     if (!met[k] || p.neutral[k] != q.neutral[k]) continue;
     // target = +- left - (the right side's points)
     const auto& [i, left_row, right_row] = matches[k];
-    const Signs on_left = same[k] ? 2 * left_row : ~(2 * left_row) & ((1U << half) - 1);
+    const Signs on_left = (same[k] ? 2 * left_row : ~(2 * left_row)) & ((1U << half) - 1);
     found[i] = (on_left | ~right_row << half) & ((1U << points.size()) - 1);
   }
   return found;
@@ -119,9 +185,10 @@ std::vector<std::optional<Signs>> find_signs(const Curve& curve, std::span<const
 double find_signs_cost(const Costs& costs, size_t questions, size_t points) {
   double cost = 0;
   for (const size_t side : {left_half(points), points + 1 - left_half(points)}) {
-    cost +=
-        signed_sums_cost(costs, questions, side) +
-        static_cast<double>(questions << (side - 1)) * (2 * Costs::kConversion + 2 * costs.square);
+    const double each = 2 * Costs::kConversion + 2 * costs.square + 0.6 * costs.bulk_addition;
+    cost += static_cast<double>(questions << (side - 1)) * each + 2 * costs.inversion +
+            signed_sums_cost(costs, questions, left_half(side)) +
+            signed_sums_cost(costs, questions, side / 2);
   }
   return cost;
 }

@@ -1,7 +1,7 @@
 // The digits of a lone signature's scalars.
 #pragma once
 
-#include "mult/tables.hpp"
+#include "mult/sliding.hpp"
 
 namespace batchsig {
 
@@ -25,24 +25,6 @@ class Entries {
   size_t size_ = 0;
   int bits_;
   size_t row_words_;
-};
-
-// Two scalars of either sign, in non-adjacent form of a width from 4 up.
-class SlidingWindows {
- public:
-  // An odd digit, below 2^(width - 1) in size, of the first or the second scalar.
-  struct Window {
-    int position, scalar, digit;
-  };
-
-  SlidingWindows(const Int& first, const Int& second, int width);
-
-  // By ascending position.
-  std::span<const Window> all() const { return {windows_, size_}; }
-
- private:
-  Window windows_[2 * windows_for(571, 4)];
-  size_t size_ = 0;
 };
 
 }  // namespace batchsig

@@ -78,8 +78,24 @@ def test_multi_scalar_sums(curve, target, size, kind):
     terms = [
         (draw.get(kind, lambda: random.randrange(3))(), random.randint(-9, 9)) for _ in range(size)
     ]
-    total = target.context(curve).multi_scalar_sum([(k, multiple(name, j)) for k, j in terms])
-    assert total == multiple(name, sum(k * j for k, j in terms) % curve.n)
+    given = [(k, multiple(name, j)) for k, j in terms]
+    total = multiple(name, sum(k * j for k, j in terms) % curve.n)
+    for sliding in (False, True):
+        assert target.context(curve).multi_scalar_sums(given, size, sliding) == [total]
+
+
+@on_kernels([CURVES[name] for name in ("P-256", "P-521", "B-163")])
+def test_many_sums_by_sliding_windows(curve, target):
+    """Each sum's last scalar makes it a small multiple of G, so that the oracle is quick."""
+    name, n, random = curve.name, curve.n, Random(0)
+    edges = [0, 1, 15, 16, 17, n - 1, n // 2, 2 ** (n.bit_length() - 1) - 1]
+    given, totals = [], random.choices(range(-2, 3), k=300)
+    for total in totals:
+        terms = [(k, random.randint(-3, 3)) for k in (random.choice(edges), random.randrange(n))]
+        terms.append(((total - sum(k * j for k, j in terms)) % n, 1))
+        given += [(k, multiple(name, j)) for k, j in terms]
+    sums = target.context(curve).multi_scalar_sums(given, 3, True)
+    assert sums == [multiple(name, total) for total in totals]
 
 
 def glv_edges():

@@ -70,7 +70,8 @@ class NativeArithmetic:
         return cast("list[Point]", self._context.multiply_generator(scalars))
 
     def sum_of_multiples(self, u: int, terms: Sequence[tuple[int, Point]]) -> Point | None:
-        return self._context.multi_scalar_sum([*terms, (1, self.multiply_generator([u])[0])])
+        terms = [*terms, (1, self.multiply_generator([u])[0])]
+        return self._context.multi_scalar_sums(terms, len(terms), False)[0]
 
     def summation_polynomial(self, xs: Sequence[int]) -> int:
         return self._context.summation_polynomial(xs)
