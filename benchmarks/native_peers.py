@@ -2,7 +2,7 @@
 
 Needs cargo. With AVX-512 IFMA two more peers join, which need OpenSSL's headers. The peers get
 their input in contiguous memory and need not parse DER; crypto_mb does not validate keys. We go
-from Python lists to verdicts.
+from Python lists to verdicts, and in the second table call `verify_one` for each signature.
 """
 
 import ctypes
@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 
 import peers
-from harness import Table, batch_of, ours, print_machine, race, timed
+from harness import Table, batch_of, ours, ours_singly, print_machine, race, timed
 
 import batchsig
 
@@ -52,9 +52,8 @@ def build_crates():
 
 
 def native(function, scheme, size, signers):
-    batch = batch_of(
-        scheme, size, signers=signers, signature_format=None if scheme == "Ed25519" else "raw"
-    )
+    form = None if scheme == "Ed25519" else "raw"
+    batch = batch_for(scheme, size, signers, signature_format=form)
     columns = [b"".join(column) for column in batch[:3]]
 
     def work():
@@ -62,6 +61,26 @@ def native(function, scheme, size, signers):
         return verdicts
 
     return timed(work, batch.expected)
+
+
+def batch_for(scheme, size, signers, **options):
+    """libsecp256k1 takes only a low s."""
+    return batch_of(scheme, size, signers=signers, low_s=scheme == "secp256k1", **options)
+
+
+def compare(works, rivals, own_contender):
+    names = dict.fromkeys(peers.peer_of(scheme)[0] for scheme in rivals)
+    names |= dict.fromkeys(name for functions in rivals.values() for name in functions)
+    table = Table("work", "batchsig", *names)
+    for scheme, size, signers in works:
+        batch, (name, python_peer) = batch_for(scheme, size, signers), peers.peer_of(scheme)
+        contenders = {name: python_peer(scheme, batch)}
+        contenders |= {peer: native(f, scheme, size, signers) for peer, f in rivals[scheme].items()}
+        seconds = race(own_contender(scheme, batch), *contenders.values())
+        own, *others = (s * 1e6 / size for s in seconds)
+        cells = {n: f"{t:.1f} ({t / own:.1f})" for n, t in zip(contenders, others, strict=True)}
+        work = f"{scheme}, {'one signer' if signers else 'distinct'}"
+        table.row(work, own, *(cells.get(name, "") for name in names))
 
 
 def main():
@@ -76,17 +95,13 @@ def main():
         for scheme, functions in rivals.items():
             functions["crypto_mb"] = intel[scheme.lower().replace("-", "")]
     print_machine()
-    names = dict.fromkeys(peers.peer_of(scheme)[0] for scheme in rivals)
-    names |= dict.fromkeys(name for functions in rivals.values() for name in functions)
-    table = Table("work", "batchsig", *names)
-    for scheme, size, signers in WORKS:
-        batch, (name, python_peer) = batch_of(scheme, size, signers=signers), peers.peer_of(scheme)
-        contenders = {name: python_peer(scheme, batch)}
-        contenders |= {peer: native(f, scheme, size, signers) for peer, f in rivals[scheme].items()}
-        own, *others = (s * 1e6 / size for s in race(ours(scheme, batch), *contenders.values()))
-        cells = {n: f"{t:.1f} ({t / own:.1f})" for n, t in zip(contenders, others, strict=True)}
-        work = f"{scheme}, {'one signer' if signers else 'distinct'}"
-        table.row(work, own, *(cells.get(name, "") for name in names))
+    compare(WORKS, rivals, ours)
+    rivals = {
+        "P-256": {"aws-lc": crates.aws_p256},
+        "Ed25519": {"aws-lc": crates.aws_ed25519, "ed25519-dalek": crates.dalek},
+        "secp256k1": {"aws-lc": crates.aws_secp256k1, "libsecp256k1": crates.libsecp256k1},
+    }
+    compare([(scheme, 1024, None) for scheme in rivals], rivals, ours_singly)
 
 
 if __name__ == "__main__":

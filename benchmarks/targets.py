@@ -10,7 +10,7 @@ import peers
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.asymmetric.utils import encode_dss_signature
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
-from harness import Table, batch_of, ours, print_machine, race, timed
+from harness import Table, batch_of, ours, ours_singly, print_machine, race, timed
 
 import batchsig
 from batchsig._schemes.curves import CURVES
@@ -31,7 +31,7 @@ class Work:
     size: int = SIZE
     signers: int | None = None
     invalid: int | range = 0
-    per_call: int | None = None
+    per_call: int | None = None  # 1 is `verify_one`.
     cancelling: int = 0  # If set, each run of this many begins with two errors that cancel.
     warm_up: int = 0  # Passes over the batch before the verifier is timed.
 
@@ -46,6 +46,8 @@ class Work:
     def contender(self):
         if self.options is None:
             return peers.peer_of(self.scheme)[1](self.scheme, self.batch())
+        if self.per_call == 1:
+            return ours_singly(self.scheme, self.batch(), warm_up=self.warm_up, **self.options)
         calls = {"per_call": self.per_call, "warm_up": self.warm_up}
         return ours(self.scheme, self.batch(), **calls, **self.options)
 
@@ -122,6 +124,20 @@ def with_recurring_keys(target, signers, size, warm_up):
     return work, replace(work.but(cache_bytes=0), warm_up=0), "no cache", target
 
 
+def in_small_calls(scheme, *targets):
+    """The targets are for a new key, a recurring key, and 4, 16 and 64 a call."""
+    calls = [{"per_call": 1}, {"per_call": 1, "signers": 1, "warm_up": 2}]
+    calls += [{"per_call": count} for count in (4, 16, 64)]
+    for target, data in zip(targets, calls, strict=True):
+        yield against_peer(by_cpu(*target), scheme, size=1024, **data)
+
+
+def against_lower_backends(scheme, per_call):
+    work = Work(scheme, size=256, per_call=per_call)
+    for backend in batchsig.backends()[1:-1]:
+        yield work, work.but(backend=backend), f"`{backend}`", 0.9
+
+
 def paper(algorithm, randomizer="seminumeric"):
     return {"algorithm": algorithm, "randomizer": randomizer}
 
@@ -137,11 +153,11 @@ def by_cpu(avx2, ifma):
 
 
 TARGETS = [
-    against_peer(by_cpu(4.5, 15), "P-256"),
+    against_peer(by_cpu(7.5, 15), "P-256"),
     against_peer(by_cpu(3.6, 11), "P-256", size=4096, per_call=256),
-    against_peer(by_cpu(8, 20), "P-256", signers=1),
-    against_peer(by_cpu(13, 33), "P-384", size=4096),
-    against_peer(by_cpu(6.5, 22), "P-521", size=4096),
+    against_peer(by_cpu(24, 38), "P-256", signers=1),
+    against_peer(by_cpu(15.5, 33), "P-384", size=4096),
+    against_peer(by_cpu(7.3, 21), "P-521", size=4096),
     against_peer(9, "brainpoolP256r1", size=4096),
     against_peer(1.9, "P-256", PORTABLE, size=4096),
     against_peer(4, "P-256", PORTABLE, signers=1),
@@ -151,7 +167,7 @@ TARGETS = [
     against_peer(by_cpu(None, 15), "P-256", RECOVERABLE),
     accelerated("recoverable", 1.15),
     accelerated("point", None),
-    against_peer(by_cpu(5, 15), "Ed25519"),
+    against_peer(by_cpu(9.5, 23), "Ed25519"),
     against_peer(by_cpu(None, 25), "Ed25519", signers=1),
     against_peer(by_cpu(5, 15), "Ed25519", {"policy": "libsodium"}),
     against_peer(by_cpu(None, 4), "Ed25519", SIGN_BLIND | paper("EdSP"), signers=1),
@@ -163,21 +179,21 @@ TARGETS = [
     against_peer(
         by_cpu(None, 12), "K-283", RECOVERABLE | SIGN_BLIND | paper("SP"), size=2048, signers=1
     ),
-    against_peer(by_cpu(3.5, 10), "secp256k1"),
-    against_peer(by_cpu(None, 12), "secp256k1", signers=1),
+    against_peer(by_cpu(4.4, 10), "secp256k1"),
+    against_peer(by_cpu(15.5, 24), "secp256k1", signers=1),
     against_peer(by_cpu(None, 9), "secp256k1", RECOVERABLE),
     against_peer(1.4, "secp256k1", PORTABLE, size=4096),
     against_peer(by_cpu(6, 10), "BIP340"),
+    *in_small_calls("P-256", (1.6, 1.9), (6.5, 7.5), (2.6, 3.3), (2.9, 6.5), (3.2, 9)),
+    *in_small_calls("Ed25519", (1.9, 2.5), (6.5, 7.5), (2.5, 3.8), (3, 7), (3.6, 12)),
+    *in_small_calls("secp256k1", (1.4, 1.6), (4.2, 4.5), (2.2, 2.9), (2.5, 5.5), (2.6, 7)),
     *(
-        against_peer(by_cpu(*targets), scheme, size=2048, per_call=per_call)
-        for scheme, row in {
-            "P-256": {1: (1.3, 1.3), 4: (None, None), 16: (2.2, 8), 64: (3.2, 9)},
-            "Ed25519": {1: (1.2, 1.2), 4: (None, None), 16: (2.7, 9), 64: (3.6, 12)},
-            "secp256k1": {1: (1, 1), 4: (None, None), 16: (2, 5.5), 64: (2.6, 7)},
-        }.items()
-        for per_call, targets in row.items()
+        row
+        for scheme in ("P-256", "Ed25519", "secp256k1")
+        for per_call in (1, 2, 5)
+        for row in against_lower_backends(scheme, per_call)
     ),
-    with_recurring_keys(1.6, 2000, 4000, warm_up=6),
+    with_recurring_keys(by_cpu(2.2, 1.6), 2000, 4000, warm_up=6),
     with_recurring_keys(0.97, 100_000, 100_000, warm_up=1),
     *with_failures("P-256", RECOVERABLE),
     *with_a_few_failures(3, 0.35),
@@ -197,7 +213,7 @@ def rows():
     """Each has a name, a size, the baseline's name, a target, and a maker of the two contenders."""
     for work, baseline, name, target in TARGETS:
         yield str(work), work.size, name, target, partial(map, Work.contender, (work, baseline))
-    yield "secp256k1, `recover`", SIZE, "coincurve", by_cpu(2.4, 5), recovery
+    yield "secp256k1, `recover`", SIZE, "coincurve", by_cpu(3.4, 8), recovery
 
 
 def recovery():

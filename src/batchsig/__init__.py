@@ -11,7 +11,7 @@ from batchsig._verifiers.mixed import MixedVerifier
 from batchsig._verifiers.protocol import Verifier
 from batchsig._verifiers.verifier import BatchVerifier
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BatchResult",

@@ -1,26 +1,27 @@
-//! Whole batches through other crates. Columns are rows of fixed width, and messages have 64 bytes.
+//! Whole batches through other crates. Columns are rows of fixed width.
 
 use aws_lc_rs::signature::{self as aws, UnparsedPublicKey, VerificationAlgorithm};
 use std::slice::{from_raw_parts, from_raw_parts_mut};
 
 struct Columns {
     keys: *const u8,
-    messages: *const [u8; 64],
+    messages: *const u8,
     signatures: *const u8,
     count: usize,
     verdicts: *mut bool,
 }
 
-type Item<'a, const K: usize, const S: usize> = (&'a [u8; K], &'a [u8; 64], &'a [u8; S]);
+type Item<'a, const K: usize, const M: usize, const S: usize> =
+    (&'a [u8; K], &'a [u8; M], &'a [u8; S]);
 
 impl Columns {
-    /// For keys of K bytes and signatures of S.
-    unsafe fn open<'a, const K: usize, const S: usize>(
+    /// For keys of K bytes, messages of M and signatures of S.
+    unsafe fn open<'a, const K: usize, const M: usize, const S: usize>(
         &self,
-    ) -> (Vec<Item<'a, K, S>>, &'a mut [bool]) {
+    ) -> (Vec<Item<'a, K, M, S>>, &'a mut [bool]) {
         unsafe {
             let keys = from_raw_parts(self.keys.cast(), self.count);
-            let messages = from_raw_parts(self.messages, self.count);
+            let messages = from_raw_parts(self.messages.cast(), self.count);
             let signatures = from_raw_parts(self.signatures.cast(), self.count);
             let items = (0..self.count).map(|i| (&keys[i], &messages[i], &signatures[i]));
             (
@@ -37,57 +38,86 @@ macro_rules! export {
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name(
             keys: *const u8,
-            messages: *const [u8; 64],
+            messages: *const u8,
             signatures: *const u8,
             count: usize,
             verdicts: *mut bool,
         ) {
-            unsafe {
-                $work(&Columns {
-                    keys,
-                    messages,
-                    signatures,
-                    count,
-                    verdicts,
-                })
-            }
+            $work(&Columns {
+                keys,
+                messages,
+                signatures,
+                count,
+                verdicts,
+            })
         }
     };
 }
 
-export!(aws_p256, |c| one_by_one::<65, 64>(
-    c,
-    &aws::ECDSA_P256_SHA256_FIXED
-));
-export!(aws_p384, |c| one_by_one::<97, 96>(
-    c,
-    &aws::ECDSA_P384_SHA384_FIXED
-));
-export!(aws_p521, |c| one_by_one::<133, 132>(
-    c,
-    &aws::ECDSA_P521_SHA512_FIXED
-));
-export!(aws_ed25519, |c| one_by_one::<32, 64>(c, &aws::ED25519));
+export!(
+    aws_p256,
+    by_aws::<65, 64, 64>(&aws::ECDSA_P256_SHA256_FIXED)
+);
+export!(
+    aws_p384,
+    by_aws::<97, 64, 96>(&aws::ECDSA_P384_SHA384_FIXED)
+);
+export!(
+    aws_p521,
+    by_aws::<133, 64, 132>(&aws::ECDSA_P521_SHA512_FIXED)
+);
+export!(
+    aws_secp256k1,
+    by_aws::<65, 32, 64>(&aws::ECDSA_P256K1_SHA256_FIXED)
+);
+export!(aws_ed25519, by_aws::<32, 64, 64>(&aws::ED25519));
+export!(dalek, one_by_one(by_dalek));
+export!(libsecp256k1, one_by_one(by_libsecp256k1));
 export!(zebra, by_zebra);
 #[cfg(feature = "ed25519-simd")]
 export!(simd, by_simd);
 
-unsafe fn one_by_one<const K: usize, const S: usize>(
-    columns: &Columns,
-    algorithm: &'static dyn VerificationAlgorithm,
-) {
-    let (items, verdicts) = unsafe { columns.open::<K, S>() };
-    for ((key, message, signature), verdict) in items.into_iter().zip(verdicts) {
-        *verdict = UnparsedPublicKey::new(algorithm, key)
-            .verify(message, signature)
-            .is_ok();
+fn one_by_one<const K: usize, const M: usize, const S: usize>(
+    verify: impl Fn(Item<K, M, S>) -> Option<()>,
+) -> impl Fn(&Columns) {
+    move |columns| {
+        let (items, verdicts) = unsafe { columns.open() };
+        for (item, verdict) in items.into_iter().zip(verdicts) {
+            *verdict = verify(item).is_some();
+        }
     }
 }
 
+fn by_aws<const K: usize, const M: usize, const S: usize>(
+    algorithm: &'static dyn VerificationAlgorithm,
+) -> impl Fn(&Columns) {
+    one_by_one::<K, M, S>(move |(key, message, signature)| {
+        UnparsedPublicKey::new(algorithm, key)
+            .verify(message, signature)
+            .ok()
+    })
+}
+
+fn by_dalek((key, message, signature): Item<32, 64, 64>) -> Option<()> {
+    use ed25519_dalek::{Signature, Verifier, VerifyingKey};
+    let key = VerifyingKey::from_bytes(key).ok()?;
+    key.verify(message, &Signature::from_bytes(signature)).ok()
+}
+
+fn by_libsecp256k1((key, message, signature): Item<65, 32, 64>) -> Option<()> {
+    use secp256k1::{Message, PublicKey, SECP256K1, ecdsa::Signature};
+    let digest = aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, message);
+    let digest = Message::from_digest(digest.as_ref().try_into().ok()?);
+    let signature = Signature::from_compact(signature).ok()?;
+    SECP256K1
+        .verify_ecdsa(digest, &signature, &PublicKey::from_slice(key).ok()?)
+        .ok()
+}
+
 #[cfg(feature = "ed25519-simd")]
-unsafe fn by_simd(columns: &Columns) {
+fn by_simd(columns: &Columns) {
     use ed25519_simd::{HotKeyCache, VerifyInput, Zip215Verifier};
-    let (items, verdicts) = unsafe { columns.open::<32, 64>() };
+    let (items, verdicts) = unsafe { columns.open::<32, 64, 64>() };
     let inputs: Vec<_> = items
         .into_iter()
         .map(|(&public_key, message, &signature)| VerifyInput {
@@ -104,9 +134,9 @@ unsafe fn by_simd(columns: &Columns) {
 }
 
 /// Gives one verdict for the whole batch.
-unsafe fn by_zebra(columns: &Columns) {
+fn by_zebra(columns: &Columns) {
     use ed25519_zebra::{Signature, VerificationKeyBytes, batch};
-    let (items, verdicts) = unsafe { columns.open::<32, 64>() };
+    let (items, verdicts) = unsafe { columns.open::<32, 64, 64>() };
     let mut verifier = batch::Verifier::new();
     for (&key, message, signature) in items {
         verifier.queue((
