@@ -44,6 +44,8 @@ __all__ = [
 # Bytes, a str, a mapping, a `PublicKey`, or a key object of a library that need not be installed.
 KeyLike: TypeAlias = Any
 
+_SEC1_PREFIXES = 5  # A point begins with a byte below this.
+
 
 class PublicKey:
     """A public key that has been parsed and validated once, for use in any number of batches.
@@ -106,15 +108,18 @@ def is_one_key(keys: object) -> bool:
 
 
 def is_bare(scheme: Scheme, key: KeyLike) -> TypeGuard[bytes]:
-    """Whether `read_key` would surely return this key as it is."""
-    return type(key) is bytes and len(key) in scheme.key_lengths and not resembles_cose(key)
+    """Whether `read_key` would surely return this key as it is. No COSE key is as short as an
+    abscissa alone, and none begins as a SEC1 point does."""
+    lengths = scheme.key_lengths
+    if type(key) is not bytes or len(key) not in lengths:
+        return False
+    return len(lengths) == 1 or key[0] < _SEC1_PREFIXES or not resembles_cose(key)
 
 
 def are_bare(scheme: Scheme, keys: Sequence[KeyLike]) -> bool:
-    """`is_bare` for a whole column. No COSE key is as short as an abscissa alone, and none begins
-    as a SEC1 point does."""
+    """`is_bare` for a whole column."""
     lengths = scheme.key_lengths
-    return plain(keys, lengths, 256 if len(lengths) == 1 else 5) or (
+    return plain(keys, lengths, 256 if len(lengths) == 1 else _SEC1_PREFIXES) or (
         plain(keys, lengths) and not any(map(resembles_cose, filter(None, keys)))
     )
 
