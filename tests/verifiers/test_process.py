@@ -170,6 +170,7 @@ def test_a_cap_on_address_space_gives_verdicts_or_memory_error():
 
 
 @on_glibc
+@pytest.mark.memory
 @pytest.mark.parametrize(
     ("new", "item"),
     [
@@ -195,3 +196,18 @@ def test_so_it_does_for_envelopes_in_a_child_that_has_never_thrown(new, item):
             print(os.waitstatus_to_exitcode(os.wait()[1]))
     """
     assert set(output_of(program)) in ({"0"}, {"0", "2"})
+
+
+@on_glibc
+def test_so_it_does_for_an_event_whose_text_finds_no_room():
+    program = f"""
+        import resource
+        from batchsig import nostr
+        verifier, event = nostr.EventVerifier(), {make.event()!r} | {{"content": "x" * 3_000_000}}
+        resource.setrlimit(resource.RLIMIT_AS, (pages(0) + (1 << 20), resource.RLIM_INFINITY))
+        try:
+            print(verifier.verify_one(event))
+        except MemoryError:
+            print("MemoryError")
+    """
+    assert output_of(program) in (["MemoryError"], ["False"])

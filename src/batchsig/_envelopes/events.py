@@ -43,8 +43,9 @@ class Event(TypedDict):
 MEMBERS = tuple(Event.__annotations__)
 
 _decode_typed = msgspec.json.Decoder(Event | list[str | Event]).decode
-_encode = msgspec.json.Encoder().encode
-MEMBERS, _DEPTH = tuple(Event.__annotations__), 4
+# msgspec's `encode` crashes where its buffer cannot grow. This raises MemoryError.
+_encode_into = msgspec.json.Encoder().encode_into
+_DEPTH = 4
 
 
 def read_events(
@@ -77,11 +78,12 @@ def _value(text: bytes) -> Event:
 
 
 def _make_plain(item: object) -> tuple[Event, bytes]:
-    event = _read(item)
+    event, text = _read(item), bytearray()
     try:
-        return event, as_bytes(_encode(event), "event", MAX_EVENT)
+        _encode_into(event, text)
     except UnicodeEncodeError:
         raise Refusal(why.NOT_UNICODE) from None
+    return event, as_bytes(bytes(text), "event", MAX_EVENT)
 
 
 def _read(item: object) -> Event:
