@@ -39,7 +39,7 @@ def _chain(text: str) -> int | str:
     with suppress(ValueError):
         if (number := int(text, 0)) > 0:
             return number
-    raise ValueError(f"{text!r} is neither a positive number nor 'any'")
+    raise click.BadParameter(f"{text!r} is neither a positive number nor 'any'")
 
 
 def _moment(text: str) -> float:
@@ -49,7 +49,9 @@ def _moment(text: str) -> float:
     with suppress(ValueError):
         if (moment := datetime.fromisoformat(text)).tzinfo:
             return moment.timestamp()
-    raise ValueError(f"{text!r} is neither seconds since 1970 nor a time such as 2025-01-31T12:00Z")
+    raise click.BadParameter(
+        f"{text!r} is neither seconds since 1970 nor a time such as 2025-01-31T12:00Z"
+    )
 
 
 @click.command()
