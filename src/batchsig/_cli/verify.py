@@ -29,7 +29,7 @@ def _charset(name: str) -> str:
     try:
         "".encode(name)  # Refuses codecs that are not for text, such as zlib.
     except (LookupError, ValueError):
-        raise ValueError(f"{name!r} is not a character set") from None
+        raise click.BadParameter(f"{name!r} is not a character set") from None
     return codecs.lookup(name).name
 
 
