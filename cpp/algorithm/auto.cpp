@@ -9,17 +9,18 @@ constexpr size_t kLeastInTriples = 1500;  // Fewer never repaid their equation, 
 
 // Decides the claims that the tables serve, but for those that it appends to `left`: their triples
 // passed, and then their equation did not. Returns the claims without a table.
-Indices check_by_tables_or_triples(Batch& batch, Part which, const TableChoices& chosen,
+Indices check_by_tables_or_triples(Batch& batch, Part which, const Planner& planner,
                                    Indices& left) {
-  const std::optional<double> needed = Planner(batch).share_of_triples(which, chosen);
+  const TableChoices chosen = planner.choose_tables(batch.claims, which, Rival::kAnything);
+  const std::optional<double> needed = planner.share_of_triples(which, chosen);
   if (!needed) return check_by_tables(batch, which, chosen);
   Indices passed;
   Indices rest = serve_tables(batch, batch.claims, which, chosen, [&](const Served& served) {
     Triples triples = solve_triples(batch, served, *needed);
-    append(passed, triples.passed);
+    append(passed, gather(served.which, triples.passed));
     batch.stats.fallbacks += triples.failed.size();
     append(triples.spare, triples.failed);
-    check_served(batch, served, triples.spare);
+    check_served(batch, served, std::move(triples.spare));
   });
   append(left, check_one_equation(batch, passed, Algorithm::kTwoPass));
   return rest;
@@ -31,8 +32,7 @@ Indices check_by_tables_or_triples(Batch& batch, Part which, const TableChoices&
 void check_automatically(Batch& batch, Part which) {
   const Planner planner(batch);
   Indices left;
-  Indices rest = check_by_tables_or_triples(
-      batch, which, planner.choose_tables(batch.claims, which, Rival::kAnything), left);
+  Indices rest = check_by_tables_or_triples(batch, which, planner, left);
   if (planner.equation_pays(planner.size_of(rest))) {
     append(left, planner.needs_first_pass() ? check_in_two_passes(batch, rest)
                                             : check_one_equation(batch, rest));
@@ -93,8 +93,7 @@ bool Planner::signs_pay(Size size, size_t t, double solved) const {
 
 std::optional<double> Planner::share_of_triples(Part which, const TableChoices& chosen) const {
   if (chosen.empty() || which.size() < kLeastInTriples || !has_triples()) return std::nullopt;
-  Indices uses(batch_.keys.size());
-  for (const u32 i : which) ++uses[batch_.claims.key[i]];
+  const Indices uses = count_uses(batch_, batch_.claims, which);
   std::map<Layout, Size> in_triples;
   for (const auto& [layout, choices] : chosen) {
     for (const TableChoice& choice : choices) {
@@ -187,8 +186,7 @@ void Planner::thin_out(std::vector<Candidate>& candidates, Size size, Rival riva
 
 TableChoices Planner::choose_tables(const Combinations& all, Part which, Rival rival) const {
   const KeyRing& keys = batch_.keys;
-  Indices uses(keys.size());
-  for (const u32 i : which) ++uses[all.key[i]];
+  const Indices uses = count_uses(batch_, all, which);
   Size size{which.size(), 0};
   std::vector<Candidate> candidates;
   for (u32 key = 0; key < keys.size(); ++key) {

@@ -55,6 +55,12 @@ void evaluate_in_lanes(const Batch& batch, const Combinations& all, Part which,
   });
 }
 
+Indices count_uses(const Batch& batch, const Combinations& all, Part which) {
+  Indices uses(batch.keys.size());
+  for (const u32 i : which) ++uses[all.key[i]];
+  return uses;
+}
+
 Indices serve_tables(const Batch& batch, const Combinations& all, Part which,
                      const TableChoices& chosen, const std::function<void(const Served&)>& use) {
   if (chosen.empty()) return {which.begin(), which.end()};
@@ -88,10 +94,8 @@ Indices evaluate_by_tables(const Batch& batch, const Combinations& all, Part whi
                       [&](const Served& served) { evaluate_served(batch, all, served, sink); });
 }
 
-void check_served(Batch& batch, const Served& served, Part some) {
-  Flags wanted(batch.claims.size());
-  for (const u32 i : some) wanted[i] = 1;
-  const Indices places = where(gather(wanted, served.which));
+void check_served(Batch& batch, const Served& served, Indices places) {
+  std::ranges::sort(places);
   evaluate_served(batch, batch.claims,
                   {served.layout, gather(served.which, places), gather(served.tables, places)},
                   judge_as(batch, Algorithm::kTable));

@@ -13,6 +13,9 @@ using PointSink = std::function<void(Part, const Points&)>;
 void evaluate_in_lanes(const Batch& batch, const Combinations& all, Part which,
                        const PointSink& sink);
 
+// For each of the batch's keys, how many of `which` have it.
+Indices count_uses(const Batch& batch, const Combinations& all, Part which);
+
 // A key that a table is to serve: the one that it has, or a new one, which the cache may keep.
 struct TableChoice {
   u32 key;
@@ -31,8 +34,8 @@ struct Served {
   std::span<const TableView> tables;
 };
 
-// Decides `some` of the claims, which are among those served.
-void check_served(Batch& batch, const Served& served, Part some);
+// Decides the claims at these places of `served`.
+void check_served(Batch& batch, const Served& served, Indices places);
 
 // These return the positions whose keys were not chosen. A table may not outlast the call of `use`.
 Indices serve_tables(const Batch& batch, const Combinations& all, Part which,

@@ -36,12 +36,14 @@ std::array<Column, 3> ordinates(const Curve& curve, std::span<const Unsigned> r,
   return {first, second, third};
 }
 
-// Returns the share of the triples that passed.
-double solve(Batch& batch, std::span<const Part> triples, Layout layout,
-             std::span<const TableView> tables, Triples& out) {
+// Says which of the triples that begin at these places passed.
+Flags solve(Batch& batch, const Served& served, std::span<const u32> starts) {
   const Curve& curve = batch.curve;
+  std::vector<Part> triples;
+  for (const u32 at : starts) triples.push_back(served.which.subspan(at, 3));
   const Merged merged = merge_by_key(batch, batch.claims, triples);
-  const Points totals = batch.multiplier.combine(merged.u, {{layout, tables, merged.v}});
+  const Points totals = batch.multiplier.combine(
+      merged.u, {{served.layout, gather(served.tables, starts), merged.v}});
   std::array<Indices, 3> members;
   std::vector<Unsigned> r;
   for (size_t j = 0; j < 3; ++j) {
@@ -58,10 +60,11 @@ double solve(Batch& batch, std::span<const Part> triples, Layout layout,
     const Points points = curve.pack(r[j].x, y[j]);
     batch.adopt(gather(members[j], solved), gather(points.refs(), solved), {points});
   }
-  for (size_t i = 0; i < triples.size(); ++i) {
-    append(on_curve[i] ? out.passed : out.failed, triples[i]);
-  }
-  return static_cast<double>(solved.size()) / static_cast<double>(triples.size());
+  return on_curve;
+}
+
+void append_triple(Indices& places, u32 start) {
+  places.insert(places.end(), {start, start + 1, start + 2});
 }
 
 }  // namespace
@@ -69,9 +72,8 @@ double solve(Batch& batch, std::span<const Part> triples, Layout layout,
 Triples solve_triples(Batch& batch, const Served& served, double needed) {
   const Claims& claims = batch.claims;
   Triples out;
-  std::vector<Part> triples;
-  Array<TableView> tables;
-  for (size_t at = 0; at < served.which.size();) {
+  Indices starts;
+  for (u32 at = 0; at < served.which.size();) {
     const Part next = served.which.subspan(at, std::min<size_t>(3, served.which.size() - at));
     // Where n exceeds p, an r may be no abscissa at all.
     const auto fits = [&](u32 i) {
@@ -79,24 +81,24 @@ Triples solve_triples(Batch& batch, const Served& served, double needed) {
              claims.abscissa[i] < batch.curve.params.modulus;
     };
     if (next.size() == 3 && std::ranges::all_of(next, fits)) {
-      triples.push_back(next);
-      tables.push_back(served.tables[at]);
+      starts.push_back(at);
       at += 3;
     } else {
-      out.spare.push_back(served.which[at++]);
+      out.spare.push_back(at++);
     }
   }
 
-  size_t done = 0;
-  for (bool pays = true; pays && done < triples.size();) {
-    const size_t left = triples.size() - done;
-    const size_t size = done == 0 ? std::min(left, std::max(kSampleOfTriples, left / 32))
-                                  : ceil_div(left, ceil_div(left, kTableTile));
-    pays = solve(batch, std::span(triples).subspan(done, size), served.layout,
-                 std::span(tables).subspan(done, size), out) >= needed;
-    done += size;
+  std::span<const u32> left = starts;
+  for (bool pays = true; pays && !left.empty();) {
+    const size_t size = left.size() == starts.size()
+                            ? std::min(left.size(), std::max(kSampleOfTriples, left.size() / 32))
+                            : ceil_div(left.size(), ceil_div(left.size(), kTableTile));
+    const Flags passed = solve(batch, served, left.first(size));
+    for (size_t i = 0; i < size; ++i) append_triple(passed[i] ? out.passed : out.failed, left[i]);
+    pays = static_cast<double>(std::ranges::count(passed, 1)) >= needed * static_cast<double>(size);
+    left = left.subspan(size);
   }
-  append_parts(out.spare, std::span(triples).subspan(done));
+  for (const u32 start : left) append_triple(out.spare, start);
   return out;
 }
 

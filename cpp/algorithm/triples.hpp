@@ -6,6 +6,7 @@
 
 namespace batchsig {
 
+// Places among the claims that were served.
 struct Triples {
   Indices passed;  // Each has an R with x(R) = r in batch.commitments.
   Indices failed;  // In a triple that gave no such points.

@@ -86,16 +86,16 @@ Sifted find_commitment_signs(Batch& batch, Part which) {
 
 // Groups of three, when they are asked for, take no roots if they share a key.
 Sifted find_commitments_in_threes(Batch& batch, Part which) {
-  Indices uses(batch.keys.size()), recurring, others;
-  for (const u32 i : which) ++uses[batch.claims.key[i]];
+  const Indices uses = count_uses(batch, batch.claims, which);
+  Indices recurring, others;
   for (const u32 i : which) (uses[batch.claims.key[i]] >= 3 ? recurring : others).push_back(i);
   Sifted out;
   const TableChoices chosen = Planner(batch).choose_tables(batch.claims, recurring, Rival::kNone);
   append(others, serve_tables(batch, batch.claims, recurring, chosen, [&](const Served& served) {
            const Triples triples = solve_triples(batch, served, 0);
-           append(out.passed, triples.passed);
-           append(out.rest, triples.failed);
-           append(others, triples.spare);
+           append(out.passed, gather(served.which, triples.passed));
+           append(out.rest, gather(served.which, triples.failed));
+           append(others, gather(served.which, triples.spare));
          }));
   if (others.empty()) return out;
   const Sifted with_roots = find_commitment_signs(batch, others);

@@ -73,6 +73,13 @@ Affine Curve::unpack(std::span<const Ref> points) const {
   return out;
 }
 
+Points Curve::added(std::span<const Ref> first, std::span<const Ref> second) const {
+  Plan plan(first.size(), 2);
+  plan.add_round(first);
+  plan.add_round(second);
+  return run(plan);
+}
+
 Points Curve::doubled(std::span<const Ref> points, int count) const {
   Plan plan(points.size());
   plan.add_round(points);

@@ -61,6 +61,7 @@ class Curve {
   Points pack(const Column& abscissa, const Column& ordinate) const;
   Points pack(const Affine& points) const;
   Affine unpack(std::span<const Ref> points) const;
+  Points added(std::span<const Ref> first, std::span<const Ref> second) const;
   // 2^count times each point.
   Points doubled(std::span<const Ref> points, int count) const;
   Ints abscissas(const Affine& points) const;

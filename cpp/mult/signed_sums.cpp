@@ -79,10 +79,7 @@ class Side {
       second.push_back(
           high_.sums[row_for(signs, high_rows()) * size_ + at % size_].negated_if(signs & 1));
     }
-    Plan plan(places.size(), 2);
-    plan.add_round(first);
-    plan.add_round(second);
-    return curve_.run(plan);
+    return curve_.added(first, second);
   }
 
   // x(P + Q) and x(P - Q) share their denominator, and need no ordinate.

@@ -20,10 +20,7 @@ int next_bit(const Int& x, int position) {
 // Element j has 2 j + 1 times each point.
 std::vector<Refs> odd_multiples(const Curve& curve, std::span<const Ref> points, Arena& arena) {
   const auto add = [&](std::span<const Ref> a, std::span<const Ref> b) {
-    Plan plan(a.size(), 2);
-    plan.add_round(a);
-    plan.add_round(b);
-    return arena.emplace_back(curve.run(plan)).refs();
+    return arena.emplace_back(curve.added(a, b)).refs();
   };
   const Refs twice = add(points, points);
   std::vector<Refs> odd{{points.begin(), points.end()}};
