@@ -1,5 +1,7 @@
 """Two-pass without square roots, on triples of signatures that share a key."""
 
+import random
+
 import pytest
 from support import vectors
 from support.matrix import BACKENDS, PRIME
@@ -74,6 +76,17 @@ def test_auto_leaves_only_bad_triples_to_the_table(cache_bytes):
     stats = vectors.check(verifier, honest(**MANY, invalid=[10, 5000])).stats
     assert stats.algorithms["two-pass"] >= 5990
     assert stats.fallbacks == 6
+
+
+@pytest.mark.sanitized
+def test_auto_keeps_triples_and_distinct_keys_apart_in_one_batch():
+    recurring, distinct = honest(**MANY, invalid=[10]), honest(600, seed=1, invalid=[20])
+    cases = recurring + distinct
+    random.Random(0).shuffle(cases)
+    stats = vectors.check(BatchVerifier("P-256", backend="portable", threads=1), cases).stats
+    assert 3 <= stats.algorithms["table"] < 10  # The bad triple, and the spare claims.
+    assert 1 <= stats.algorithms["individual"] <= 16  # The bad group of distinct keys.
+    assert stats.algorithms["two-pass"] > len(cases) - 26
 
 
 def test_auto_gives_up_triples_when_a_sample_fails():
