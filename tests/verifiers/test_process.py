@@ -148,6 +148,7 @@ def test_working_memory_is_reused_and_bounded():
     assert kept < 90
 
 
+@pytest.mark.memory
 @on_glibc
 def test_a_cap_on_address_space_gives_verdicts_or_memory_error():
     program = """
