@@ -259,8 +259,11 @@ def test_public_keys_and_mixed_verifiers():
         key = pickle.loads(pickle.dumps(PublicKey(curve, keys[0])))
         assert (key.scheme, key) == (curve, eval(repr(key)))
         assert list(BatchVerifier(curve).verify(key, messages, signatures)) == expected
-        mixed = MixedVerifier([curve, "P-256"])
-        assert list(mixed.verify([curve] * 3, keys, messages, signatures)) == expected
+        mixed = pickle.loads(pickle.dumps(MixedVerifier([curve, "P-256"])))
+        for label in curve, curve.name:
+            assert list(mixed.verify([label] * 3, keys, messages, signatures)) == expected
+    with pytest.raises(ValueError, match="two schemes named 'SECP112r2'"):
+        MixedVerifier({small: BatchVerifier(small), small.name: BatchVerifier("P-256")})
     with pytest.raises(ValueError, match="invalid SECP112r2 key"):
         PublicKey(small, b"\4" + bytes(28))
 

@@ -10,6 +10,7 @@ from batchsig._inputs.buffers import BytesLike
 from batchsig._inputs.cells import copy_cell
 from batchsig._inputs.columns import as_column, check_length, read_cells
 from batchsig._keys.public_key import KeyLike
+from batchsig._schemes.curves import Curve
 from batchsig._schemes.table import SchemeLike
 from batchsig._verdicts.ledger import Ledger
 from batchsig._verdicts.reasons import scheme_not_allowed
@@ -29,7 +30,8 @@ class MixedVerifier(BaseVerifier):
 
     Args:
         allowed: Names of schemes, which are then the labels; or a mapping from labels to
-            `BatchVerifier`s, for options. Labels match exactly, in their letter case too.
+            `BatchVerifier`s, for options. Labels match exactly, in their letter case too. A
+            `hazmat.Curve` also answers to its name.
         threads: The most threads for one call, over all schemes. The verifiers' own are ignored.
     """
 
@@ -58,6 +60,13 @@ class MixedVerifier(BaseVerifier):
                     f"allowed[{label!r}] has type {type(verifier).__name__}; "
                     "write BatchVerifier(scheme)"
                 )
+        self._by_label = dict(self._allowed)
+        for label, verifier in self._allowed.items():
+            if (
+                isinstance(label, Curve)
+                and self._by_label.setdefault(label.name, verifier) != verifier
+            ):
+                raise ValueError(f"allowed has two schemes named {label.name!r}; rename one")
         self._backend = min((v._backend for v in self._allowed.values()), key=backends().index)
         self._not_allowed = scheme_not_allowed(self._allowed)
 
@@ -84,7 +93,7 @@ class MixedVerifier(BaseVerifier):
 
     def _choose(self, label: Hashable) -> BatchVerifier | None:
         try:
-            return self._allowed.get(label)
+            return self._by_label.get(label)
         except TypeError:  # It is unhashable, as a list from JSON is.
             return None
 
