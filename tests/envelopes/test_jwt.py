@@ -272,7 +272,7 @@ def test_replacing_keys():
         ({"algorithms": ["P-256"]}, ValueError, "choose among ES256"),
         ({"algorithms": []}, ValueError, "algorithms is empty"),
         ({"algorithms": None}, TypeError, "algorithms must be a str"),
-        ({"algorithms": ["ES384"]}, ValueError, "on P-256, not P-384"),
+        ({"algorithms": ["ES384"]}, ValueError, "for P-256, not for P-384"),
         ({"algorithms": ["RS256"]}, ValueError, "for P-256, not for RSA"),
         ({"audience": ""}, ValueError, "audience is empty"),
         ({"audience": b"api"}, TypeError, "audience must be a str"),

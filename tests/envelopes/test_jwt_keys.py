@@ -129,6 +129,12 @@ def bad_rsa_keys():
     ]
 
 
+@pytest.mark.parametrize("members", [{}, {"alg": "RS256"}])
+def test_the_other_algorithms_do_not_bury_a_keys_own_fault(members):
+    with pytest.raises(ValueError, match=r"tokens: the key cannot verify RS256: it has 1024[^;]*$"):
+        verifier(jwk("RSA1024", **members))
+
+
 def test_an_unusable_rsa_key_has_its_own_cause():
     for key, cause in bad_rsa_keys():
         with pytest.raises(ValueError, match=cause):

@@ -42,6 +42,10 @@ class Signer:
     jwk: dict[str, Any] | None = field(compare=False)
 
 
+class _MisfitError(ValueError):
+    """The key is meant for another algorithm, which says nothing of its own faults."""
+
+
 class KeySet:
     """It never changes. A key that is of no use is passed over, as RFC 7517, section 5, asks."""
 
@@ -52,20 +56,23 @@ class KeySet:
         self._signers: dict[KeyName, Signer] = {}
         self._refusals: dict[KeyName, Reason] = {}
 
-        ambiguous, causes = set(), set()
+        ambiguous, causes = set(), []
         for kid, key in members:
+            faults, misfits = list[Reason](), list[Reason]()
             for algorithm in algorithms:
                 name, nameless = (algorithm, kid), (algorithm, None)
                 try:
                     signer = _signer(key, algorithm)
                 except ValueError as cause:
-                    causes.add((reason := why.key_unsuitable(algorithm, cause)).message)
+                    reason = why.key_unsuitable(algorithm, cause)
+                    (misfits if isinstance(cause, _MisfitError) else faults).append(reason)
                     self._refusals[name] = reason
                     self._refusals[nameless] = reason if len(members) == 1 else why.NO_KEY_FITS
                     continue
                 for each in (name, nameless):
                     if self._signers.setdefault(each, signer) != signer:
                         ambiguous.add(each)
+            causes += [reason.message for reason in faults[:1] or misfits[:1]]
         for name in ambiguous:
             del self._signers[name]
             self._refusals[name] = why.KID_MISSING if name[1] is None else why.KID_REPEATED
@@ -74,7 +81,7 @@ class KeySet:
             clash = ["several keys fit, and no 'kid' tells them apart"] if ambiguous else []
             raise ValueError(
                 f"no key can verify {' or '.join(algorithms)} tokens: "
-                + ("; ".join(clash or sorted(causes)[:8]) or "the JWK Set is empty")
+                + ("; ".join(clash or sorted(set(causes))[:8]) or "the JWK Set is empty")
             )
 
     def find(self, name: KeyName) -> Signer:
@@ -103,11 +110,13 @@ def _signer(key: KeyLike, algorithm: str) -> Signer:
 
     kind = contents.kind if isinstance(contents, Foreign) else contents and contents[0].name
     if scheme and (algorithm, kind) != ("EdDSA", "Ed448"):
-        size = 2 * find_scheme(scheme).curve.order_bytes
-        return Signer(scheme, bytes(PublicKey(scheme, key)), size, jwk)
+        curve = find_scheme(scheme).curve
+        if contents and kind != curve.name:
+            raise _MisfitError(KeyFlaw.OTHER_KIND.value.format(kind, curve.name))
+        return Signer(scheme, bytes(PublicKey(scheme, key)), 2 * curve.order_bytes, jwk)
     wanted = "RSA" if algorithm in _RSA else "Ed448"
     if not isinstance(contents, Foreign) or kind != wanted:
-        raise MalformedKeyError(KeyFlaw.OTHER_KIND, kind, wanted)
+        raise _MisfitError(KeyFlaw.OTHER_KIND.value.format(kind, wanted))
     loaded = contents.load()
     if wanted == "RSA" and loaded.key_size < _LEAST_RSA_BITS:
         raise ValueError(f"it has {loaded.key_size} bits, and RSA needs {_LEAST_RSA_BITS}")
@@ -124,7 +133,7 @@ def _check_limits(jwk: dict[str, Any], algorithm: str) -> None:
     if jwk.get("use") not in (None, "sig"):
         raise ValueError("its 'use' is not 'sig'")
     if jwk.get("alg") not in (None, algorithm):
-        raise ValueError("its 'alg' is another")
+        raise _MisfitError("its 'alg' is another")
 
 
 @dataclass(frozen=True, slots=True)
