@@ -136,6 +136,14 @@ def test_a_row_that_is_cut_short_is_no_new_contract(verify):
     assert (summary(done), "the row ends after" in done.out) == ((1, 2, [2]), True)
 
 
+def test_lists_of_hex_as_duckdb_writes_them(verify):
+    Path("rows.json").write_text(json.dumps(TRANSACTIONS))
+    duckdb.read_json("rows.json").write_csv("rows.csv")
+    content = Path("rows.csv").read_text()
+    assert "[0x" in content
+    assert summary(verify(content, ETHEREUM)) == (1, 4, [3])
+
+
 def test_a_list_that_cannot_be_read_is_named(verify):
     frame = pd.DataFrame([EVENTS[1], event() | {"tags": "[[t, unquoted]]"}])
     (row,) = json.loads(verify(frame.to_csv(), NOSTR).out)["invalid_rows"]

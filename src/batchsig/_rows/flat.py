@@ -11,7 +11,8 @@ from batchsig._rows.table import Problem
 
 _NUMBER = re.compile(r"[0-9]{1,78}(\.0)?")  # Up to 2^256. pandas writes 1.0 in a column with nulls.
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
-_PYTHON_STRING = re.compile(r"""(['"])(?:(?!\1)[^\\]|\\[\\'nrtxuU])*+\1?""")
+# A string as pandas writes it in a list, or hex as DuckDB does.
+_WRITTEN_STRING = re.compile(r"""(['"])(?:(?!\1)[^\\]|\\[\\'nrtxuU])*+\1?|\b0x[0-9a-fA-F]*+""")
 
 
 def typed(kind: Kind, name: str, text: str | None) -> object:
@@ -25,8 +26,8 @@ def typed(kind: Kind, name: str, text: str | None) -> object:
     if text[0] != "[":
         return text
     try:
-        is_python = "'" in _JSON_STRING.sub("", text)  # As pandas writes a list.
-        as_json = _PYTHON_STRING.sub(_requote, text) if is_python else text
+        is_json = not re.search("'|0x", _JSON_STRING.sub("", text))
+        as_json = text if is_json else _WRITTEN_STRING.sub(_requote, text)
         return json.loads(as_json, object_pairs_hook=members)
     except (ValueError, RecursionError, SyntaxError) as error:
         return Problem(f"not a list in JSON: {error}", name)
@@ -39,7 +40,7 @@ def envelope(kind: Kind, cells: Mapping[str, str | Problem]) -> object:
 
 
 def _requote(string: re.Match[str]) -> str:
-    return json.dumps(ast.literal_eval(string[0]))
+    return json.dumps(ast.literal_eval(string[0]) if string[1] else string[0])
 
 
 def members(pairs: Iterable[tuple[Any, Any]]) -> object:
