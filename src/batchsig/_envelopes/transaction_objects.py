@@ -143,9 +143,7 @@ TYPES = {
     b"\4": Record(*_DYNAMIC_FEE, "authorizationList", *_SIGNATURE),
 }
 _PREFIXES = {hex(int.from_bytes(prefix)): prefix for prefix in TYPES}
-# All that this module reads of an object.
-MEMBERS = {name for record in TYPES.values() for name in record.names}
-MEMBERS |= {"type", "data", "yParity", "hash", "from", "result", "jsonrpc", "transactions"}
+# The columns that are read of a table of transactions.
 MEMBERS = {"type", "data", "yParity", "hash", "from"}.union(*(t.names for t in TYPES.values()))
 
 
