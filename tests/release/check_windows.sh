@@ -8,7 +8,8 @@ export WINEPATH="Z:$work/python/Library/bin"  # For libcrypto.
 
 python -m ziglang cc -O2 -target x86_64-windows-gnu -shared tests/release/process_prng.c -lbcrypt \
     -o "$work/python/bcryptprimitives.dll"
-tests/release/foreign_site.sh "$work/site" --platform win_amd64 colorama pyarrow
+tests/release/foreign_site.sh "$work/site" --platform win_amd64 \
+    colorama pyarrow pycryptodome PyJWT
 
 # Under Wine 8, Python does not start if its output is a file.
 windows_python() {
@@ -22,8 +23,9 @@ if [ $# -eq 0 ]; then
             wine "$work/core/native/judge_batches.exe" $backend
     done
     windows_python tests/release/smoke.py
+    # The other tests of rows need NumPy, which calls a function that Wine 8 lacks.
     set -- -k 'not (python or portable or fork or terminal or closed_or_full)' \
-        tests/field tests/curve tests/scheme tests/rows tests/cli/test_command.py \
+        tests/field tests/curve tests/scheme tests/rows/test_files.py tests/cli/test_command.py \
         tests/algorithm/test_forgeries.py tests/algorithm/test_two_pass.py \
         tests/hazmat/test_agreement.py tests/verifiers/test_batcher.py \
         tests/verifiers/test_threads.py tests/verifiers/test_verifier.py
