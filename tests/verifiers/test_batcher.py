@@ -175,8 +175,15 @@ def test_ctrl_c_in_a_batch_on_the_loop_loses_no_request(timed):
         assert loop.run_until_complete(both) == [True, True]
 
 
+@pytest.mark.parametrize("thread_is_first", [False, True])
 @pytest.mark.parametrize("max_blocking", [0, 60])
-def test_aclose_answers_the_tasks_that_were_created(max_blocking):
+def test_aclose_answers_the_tasks_that_were_created(max_blocking, thread_is_first, monkeypatch):
+    async def already_done(function):  # Python 3.15 does not yield for a thread that has finished.
+        return function()
+
+    if thread_is_first:
+        monkeypatch.setattr(asyncio, "to_thread", already_done)
+
     async def main():
         async with Batcher(BatchVerifier("P-256"), max_blocking=max_blocking) as batcher:
             await batcher.verify(*GOOD)

@@ -121,7 +121,9 @@ class Batcher(Generic[Parts, Value_co]):
         self._worker.is_closed = True
         await asyncio.sleep(0)  # Tasks that were created but have not yet run join a batch.
         self._dispatch(self._running_loop())
-        await asyncio.to_thread(self.close)
+        await asyncio.to_thread(self.close)  # It need not yield, if the thread is quick.
+        await asyncio.sleep(0)  # The thread's answers reach their futures,
+        await asyncio.sleep(0)  # and the callers resume.
 
     def __enter__(self) -> Self:
         self._worker.check_open()
