@@ -59,7 +59,7 @@ Column resultant(const Poly& f, const Poly& g) {
         b.drop_last();
         continue;
       }
-      const Poly lead_inverse(std::array{inverse(lead)}), multiple(b, n);
+      const Poly lead_inverse = Poly(std::array{inverse(lead)}), multiple(b, n);
       while (degree(a) >= n) {
         const Run quotient = a.part(degree(a), 1);
         quotient.set_product(quotient, lead_inverse);

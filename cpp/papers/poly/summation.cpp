@@ -34,7 +34,7 @@ Poly fourth_binary_polynomial(const Curve& curve, const Column& p, const Column&
   const Column product = p * q * r;
   const Poly e1e1 = square(Poly(std::array{p + q + r, curve.one}));
   const Poly e3e3 = square(Poly(std::array{product, p * q + (p + q) * r}));
-  const Poly e4(std::array{curve.zero, product}), mixed = e3e3 + scaled(e1e1, curve.b);
+  const Poly e4 = Poly(std::array{curve.zero, product}), mixed = e3e3 + scaled(e1e1, curve.b);
   return square(mixed) + e4 * mixed + square(e4) * e1e1 + scaled(e3e3, curve.b);
 }
 
