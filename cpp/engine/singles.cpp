@@ -57,7 +57,8 @@ size_t Singles::best_share(size_t items) const {
     return static_cast<double>(share) * time_for_new_key_ +
            (rest == 0 ? 0 : kFixedForBatch + estimates.cheapest({rest, rest}, Rival::kAnything));
   };
-  return std::ranges::min({size_t{0}, items % context_.curve.costs.lanes, items}, {}, time);
+  const size_t choices[] = {0, items % context_.curve.costs.lanes, items};
+  return std::ranges::min(choices, {}, time);
 }
 
 bool Singles::takes_all_with_tables(const Chunk& chunk) const {
