@@ -114,7 +114,9 @@ class Equations {
       if (!planner_.parts_pay(sample, size, next_size, failing)) break;
       test(std::span(parts).subspan(tested, sample), failed);
       tested += sample;
-      failing = static_cast<double>(failed.size()) / static_cast<double>(tested);
+      // One part had to fail, so the first that does says nothing of the others.
+      const auto further = static_cast<double>(failed.size()) - 1;
+      failing = further > 0 ? further / static_cast<double>(tested - 1) : 0;
     }
     append(failed, std::span(parts).subspan(tested));
     return failed;

@@ -96,12 +96,14 @@ def test_auto_gives_up_triples_when_a_sample_fails():
 
 
 def test_auto_narrows_down_errors_that_cancel_within_a_triple():
-    cases = [signed(7, 1000 + k * k) for k in range(60)] * 100
-    cases[3000:3002] = signed(7, 1234, 99), signed(7, 5678, -99)
-    verifier = BatchVerifier("P-256", signature_format="raw", backend="portable", threads=1)
-    stats = vectors.check(verifier, cases).stats
-    assert stats.equations > 1
-    assert stats.algorithms["table"] == stats.fallbacks <= 1024
+    """Whether or not the first random sample holds the bad part, as one in six does."""
+    cases = [signed(7, 1000 + k * k) for k in range(60)] * 50
+    cases[1500:1502] = signed(7, 1234, 99), signed(7, 5678, -99)
+    for _ in range(30):
+        verifier = BatchVerifier("P-256", signature_format="raw", backend="portable", threads=1)
+        stats = vectors.check(verifier, cases).stats
+        assert stats.algorithms == {"two-pass": len(cases) - 128, "table": 128}
+        assert stats.fallbacks == 128
 
 
 def test_recovery_ids_come_from_the_points_that_the_triples_found():
