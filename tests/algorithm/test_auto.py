@@ -28,6 +28,13 @@ def test_standard_signatures_from_many_signers_go_through_two_passes(curve):
     assert decided(verifier, make_batch(curve, 1000)) == {"two-pass": 1000}
 
 
+@pytest.mark.parametrize("backend", NATIVE)
+def test_single_checks_get_no_cheaper_beyond_one_tile(backend):
+    """So a large batch takes two passes even where the endomorphism halves their doublings."""
+    verifier = BatchVerifier("secp256k1", backend=backend, threads=1)
+    assert decided(verifier, make_batch("secp256k1", 16_384)) == {"two-pass": 16_384}
+
+
 @pytest.mark.parametrize("policy", ["openssl", "libsodium"])
 @pytest.mark.parametrize("backend", NATIVE)
 def test_exact_ed25519_goes_through_two_passes(policy, backend):
