@@ -17,13 +17,6 @@ constexpr double kFarEntry = 20;
 // What a call spends on randomness, on estimates and on the arrays of its many small plans.
 constexpr double kFixedForEquation = 8e3, kFixedForTwoPasses = 70e3;
 
-// Single checks go a tile at a time, so only the claims of one tile share an inversion.
-template <class Cost>
-double in_tiles(size_t claims, const Cost& cost) {
-  const size_t tiles = ceil_div(claims, kTile);
-  return tiles == 0 ? 0 : static_cast<double>(tiles) * cost(ceil_div(claims, tiles));
-}
-
 }  // namespace
 
 Estimates::Estimates(const Multiplier& multiplier, const Rule& rule, const Method& method,
@@ -37,14 +30,14 @@ Estimates::Estimates(const Multiplier& multiplier, const Rule& rule, const Metho
       has_ordinates_(has_ordinates) {}
 
 double Estimates::individual(size_t claims) const {
-  return in_tiles(claims, [&](size_t tile) {
+  return cost_in_parts(claims, kTile, [&](size_t tile) {
     return multiplier_.cost_to_multiply(tile) + real(tile) * kComparing;
   });
 }
 
 double Estimates::accelerated(size_t claims) const {
   const Layout layout = Layout::for_one_use(costs_, bits_ / 2);
-  return in_tiles(claims, [&](size_t tile) {
+  return cost_in_parts(claims, kTile, [&](size_t tile) {
     // Its many small steps on columns weigh about as much as two more plans.
     return real(tile) * (bits_ * Costs::kEuclidPerBit + 2 * kComparing) + 2 * costs_.inversion +
            layout.cost_to_build(costs_, 2 * tile) +

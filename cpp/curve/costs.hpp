@@ -53,4 +53,11 @@ struct Costs {
   double sums(size_t size, double additions) const { return plan(size, 0, additions); }
 };
 
+// Of work that `for_each_part` cuts up. Each part pays for its own inversions.
+template <class Cost>
+double cost_in_parts(size_t size, size_t most, const Cost& cost) {
+  const size_t parts = ceil_div(size, most);
+  return parts == 0 ? 0 : static_cast<double>(parts) * cost(ceil_div(size, parts));
+}
+
 }  // namespace batchsig

@@ -178,8 +178,8 @@ double cost_by_buckets(const Multiplier& multiplier, size_t sums, std::span<cons
 }
 
 double cost_by_straus(const Multiplier& multiplier, size_t sums, std::span<const Load> loads) {
-  const size_t parts = ceil_div(sums, sums_at_once(loads));
-  return static_cast<double>(parts) * Chains(multiplier, ceil_div(sums, parts), loads).cost;
+  return cost_in_parts(sums, sums_at_once(loads),
+                       [&](size_t part) { return Chains(multiplier, part, loads).cost; });
 }
 
 enum class Way : u8 { kStraus, kSlidingWindows, kBuckets };
