@@ -102,6 +102,7 @@ def test_auto_narrows_down_errors_that_cancel_within_a_triple():
     for _ in range(30):
         verifier = BatchVerifier("P-256", signature_format="raw", backend="portable", threads=1)
         stats = vectors.check(verifier, cases).stats
+        assert stats.equations > 1
         assert stats.algorithms == {"two-pass": len(cases) - 128, "table": 128}
         assert stats.fallbacks == 128
 
